@@ -1,0 +1,105 @@
+//! The library's one error type.
+
+use core::fmt;
+
+/// Why a call was refused. No variant holds anything secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The algorithm has no key of this length.
+    #[non_exhaustive]
+    KeyLength {
+        /// The length that was given, in bytes.
+        found: usize,
+        /// The lengths that the algorithm takes.
+        allowed: &'static [usize],
+    },
+    /// The algorithm has no nonce of this length.
+    #[non_exhaustive]
+    NonceLength {
+        /// The length that was given, in bytes.
+        found: usize,
+    },
+    /// The tag's length is not one that the algorithm, or the caller's choice, allows.
+    #[non_exhaustive]
+    TagLength {
+        /// The length that was given, in bytes.
+        found: usize,
+        /// The lengths that would have been taken.
+        allowed: &'static [usize],
+    },
+    /// The output buffer does not have the length that the call needs.
+    #[non_exhaustive]
+    OutputLength {
+        /// The length that was given, in bytes.
+        found: usize,
+        /// The length that the call needs.
+        needed: usize,
+    },
+    /// The message or stream is longer than the algorithm can protect.
+    #[non_exhaustive]
+    MessageTooLong {
+        /// The most plaintext that is allowed, in bytes.
+        limit: u64,
+    },
+    /// The associated data is longer than the algorithm can protect.
+    #[non_exhaustive]
+    AadTooLong {
+        /// The most that is allowed, in bytes.
+        limit: u64,
+    },
+    /// The tag does not match: the data was altered, or the key, nonce or associated data is wrong.
+    Authentication,
+    /// The ciphertext ends too early to be whole.
+    Truncated,
+    /// The source of random bytes failed.
+    Randomness,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::KeyLength { found, allowed } => {
+                write!(f, "the key has {found} bytes, but must have {}", OneOf(allowed))
+            }
+            Self::NonceLength { found } => write!(f, "a nonce cannot have {found} bytes"),
+            Self::TagLength { found, allowed } => {
+                write!(f, "the tag has {found} bytes, but must have {}", OneOf(allowed))
+            }
+            Self::OutputLength { found, needed } => {
+                write!(f, "the output buffer has {found} bytes, but needs {needed}")
+            }
+            Self::MessageTooLong { limit } => {
+                write!(f, "the message is longer than the limit of {limit} bytes")
+            }
+            Self::AadTooLong { limit } => {
+                write!(f, "the associated data is longer than the limit of {limit} bytes")
+            }
+            Self::Authentication => f.write_str(
+                "authentication failed: the data was altered, \
+                 or the key, nonce or associated data is wrong",
+            ),
+            Self::Truncated => f.write_str("the ciphertext is cut short"),
+            Self::Randomness => f.write_str("the source of random bytes failed"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Shows a list as "16, 24 or 32".
+struct OneOf(&'static [usize]);
+
+impl fmt::Display for OneOf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, length) in self.0.iter().enumerate() {
+            let separator = match position {
+                0 => "",
+                _ if position + 1 == self.0.len() => " or ",
+                _ => ", ",
+            };
+            write!(f, "{separator}{length}")?;
+        }
+        Ok(())
+    }
+}
