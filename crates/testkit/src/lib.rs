@@ -1,0 +1,67 @@
+//! What evenkeel's tests share: published vectors, seeded inputs and the policy on skipping.
+//!
+//! This crate does not depend on `evenkeel`, so unit tests inside the library can use it too.
+
+mod rng;
+pub mod vectors;
+
+use std::io::Write;
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub use rng::Rng;
+
+/// Reports that a check did not run for want of a file or a tool.
+///
+/// # Panics
+///
+/// With `CI=true`, where everything must be present.
+#[track_caller]
+pub fn skip(reason: &str) {
+    let in_ci = std::env::var_os("CI").is_some_and(|value| value == "true");
+    assert!(!in_ci, "nothing may be skipped with CI=true: {reason}");
+    // The test harness captures `eprintln!`, but not a write to the handle.
+    let line = format!("SKIPPED {}: {reason}\n", std::thread::current().name().unwrap_or("test"));
+    std::io::stderr().write_all(line.as_bytes()).expect("a skip must be seen");
+}
+
+/// Decodes hexadecimal digits of either case.
+///
+/// # Panics
+///
+/// On anything but pairs of digits.
+#[track_caller]
+pub fn hex(text: &str) -> Vec<u8> {
+    let digits: Option<Vec<u32>> = text.chars().map(|digit| digit.to_digit(16)).collect();
+    match digits.as_ref().map(|digits| digits.as_chunks::<2>()) {
+        Some((pairs, [])) => pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect(),
+        _ => panic!("not pairs of hex digits: {text:?}"),
+    }
+}
+
+/// Settings under which a property test tries the same `cases` on every run and writes no files.
+pub fn proptest_config(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(u64::from_be_bytes(*b"evenkeel")),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hex;
+
+    #[test]
+    fn hex_takes_either_case() {
+        assert_eq!(hex("00aBfF"), [0x00, 0xab, 0xff]);
+        assert_eq!(hex(""), []);
+    }
+
+    #[test]
+    #[should_panic(expected = "not pairs of hex digits")]
+    fn hex_refuses_half_a_byte() {
+        hex("abc");
+    }
+}

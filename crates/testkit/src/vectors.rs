@@ -1,0 +1,133 @@
+//! Reads known-answer files in NIST's `Name = value` syntax.
+//!
+//! They live outside the project, in `../shared/vectors` beside the checkout, or in the folder
+//! that `EVENKEEL_TEST_VECTORS` names.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+type Field = (String, String);
+
+/// One case: the lines between two blank lines, and the `[...]` headers above them.
+///
+/// Names match in either case, because files differ.
+#[derive(Clone, Debug)]
+pub struct Record {
+    fields: Vec<Field>,
+}
+
+impl Record {
+    /// Whether there is such a field, or a bare line such as `FAIL`.
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// A field's value as written.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such field.
+    #[track_caller]
+    pub fn text(&self, name: &str) -> &str {
+        let Some(value) = self.find(name) else { panic!("no field {name} in {self:?}") };
+        value
+    }
+
+    /// A field's value, decoded from hex.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such field, or it is not hex.
+    #[track_caller]
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        crate::hex(self.text(name))
+    }
+
+    /// The record's own fields come last, and so hide a header of the same name.
+    fn find(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.fields.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        Some(value)
+    }
+}
+
+/// Where the vectors should be.
+pub fn folder() -> PathBuf {
+    env::var_os("EVENKEEL_TEST_VECTORS").map_or_else(
+        || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors"),
+        PathBuf::from,
+    )
+}
+
+/// The records of `file`, such as `"aes-gcm/gcmDecrypt128.rsp"`, or `None` after a
+/// [reported skip](crate::skip) if the whole folder is missing.
+///
+/// # Panics
+///
+/// If the folder is there but the file is unreadable or has no records, so that a misspelt name
+/// cannot pass as a skip.
+#[track_caller]
+pub fn load(file: &str) -> Option<Vec<Record>> {
+    let folder = folder();
+    if !folder.is_dir() {
+        crate::skip(&format!("{file} needs the folder {}", folder.display()));
+        return None;
+    }
+    let text = fs::read_to_string(folder.join(file))
+        .unwrap_or_else(|error| panic!("cannot read {file} in {}: {error}", folder.display()));
+    let records = parse(&text);
+    assert!(!records.is_empty(), "{file} has no records");
+    Some(records)
+}
+
+fn parse(text: &str) -> Vec<Record> {
+    let mut records = Vec::new();
+    let (mut headers, mut fields) = (Vec::new(), Vec::new());
+    // A run of headers replaces the run before it, so that `[DECRYPT]` ends `[ENCRYPT]`.
+    let mut headers_used = false;
+    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')).chain([""]) {
+        let header = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        if header.is_none() && !line.is_empty() {
+            fields.push(field(line));
+            continue;
+        }
+        if !fields.is_empty() {
+            let fields = headers.iter().cloned().chain(fields.drain(..)).collect();
+            records.push(Record { fields });
+            headers_used = true;
+        }
+        if let Some(header) = header {
+            if std::mem::take(&mut headers_used) {
+                headers.clear();
+            }
+            headers.push(field(header));
+        }
+    }
+    records
+}
+
+fn field(line: &str) -> Field {
+    let (name, value) = line.split_once('=').unwrap_or((line, ""));
+    (name.trim().to_owned(), value.trim().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn headers_apply_until_the_next_run_of_headers() {
+        let records = parse("[ENCRYPT]\n[L = 8]\n\nA = 01\n\nA = 02\n[DECRYPT]\n\nA = 03");
+        let seen: Vec<_> =
+            records.iter().map(|r| (r.bytes("a")[0], r.has("ENCRYPT"), r.has("L"))).collect();
+        assert_eq!(seen, [(1, true, true), (2, true, true), (3, false, false)]);
+        assert_eq!(records[1].text("L"), "8");
+    }
+
+    #[test]
+    fn comments_crlf_empty_values_and_bare_lines_stay_in_one_record() {
+        let records = parse("# title\r\n\r\nCT = \r\n# note\r\nFAIL\r\n\r\n\r\n");
+        assert_eq!(records.len(), 1);
+        assert_eq!(records[0].bytes("CT"), []);
+        assert!(records[0].has("FAIL") && !records[0].has("PT"));
+    }
+}
