@@ -1,0 +1,37 @@
+//! The project's tasks. `cargo xtask` lists them.
+
+mod lint;
+mod test;
+mod tools;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use xshell::Shell;
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  test      Set up and run the tests
+  lint      Check formatting, clippy, feature combinations and rustdoc
+
+A check whose tool is missing is reported as skipped. With CI=true it fails.";
+
+fn main() -> Result<ExitCode> {
+    let sh = Shell::new()?;
+    // Every task starts at the root of the checkout.
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no checkout")?);
+
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("test", [])) => test::run(&sh)?,
+        Some(("lint", [])) => lint::run(&sh)?,
+        None | Some(("help" | "--help" | "-h", _)) => println!("{USAGE}"),
+        Some(_) => {
+            eprintln!("error: no such task: {}\n\n{USAGE}", args.join(" "));
+            return Ok(ExitCode::from(2));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

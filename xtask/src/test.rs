@@ -1,0 +1,43 @@
+//! `cargo xtask test`: needs no root, and installs nothing outside the target directory.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::tools::{skip, target_dir};
+
+pub(crate) fn run(sh: &Shell) -> Result<()> {
+    let _python = match python_with_cobblestone(sh) {
+        Ok(python) => Some(sh.push_env("EVENKEEL_TEST_PYTHON", python)),
+        Err(error) => {
+            skip(sh, &format!("cannot set up PyPI's cryptography, the outside peer: {error:#}"))?;
+            None
+        }
+    };
+    // The first run has overflow checks and debug assertions. The second has the code that ships.
+    cmd!(sh, "cargo test --locked --workspace").run()?;
+    cmd!(sh, "cargo test --locked --release --package evenkeel --tests").run()?;
+    Ok(())
+}
+
+/// The interpreter that the user chose, or that of a virtual environment, which is made if need be.
+fn python_with_cobblestone(sh: &Shell) -> Result<PathBuf> {
+    if let Some(python) = sh.var_os("EVENKEEL_TEST_PYTHON") {
+        return Ok(python.into());
+    }
+    let venv = target_dir(sh)?.join("venv");
+    let (system_python, python) = if cfg!(windows) {
+        ("python", venv.join("Scripts/python.exe"))
+    } else {
+        ("python3", venv.join("bin/python"))
+    };
+    let probe = cmd!(sh, "{python} -c 'import cryptography.cobblestone'").quiet();
+    if probe.output().is_err() {
+        cmd!(sh, "{system_python} -m venv --clear {venv}").run()?;
+        let options = ["--quiet", "--disable-pip-version-check", "--retries=2"];
+        cmd!(sh, "{python} -m pip install {options...} cryptography>=50").run()?;
+        probe.run()?;
+    }
+    Ok(python)
+}

@@ -1,0 +1,22 @@
+//! What the tasks share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+/// Reports a check that cannot run on this machine. With `CI=true` that is an error.
+pub(crate) fn skip(sh: &Shell, reason: &str) -> Result<()> {
+    let in_ci = sh.var("CI").is_ok_and(|value| value == "true");
+    ensure!(!in_ci, "nothing may be skipped with CI=true: {reason}");
+    eprintln!("SKIPPED: {reason}");
+    Ok(())
+}
+
+/// Where cargo builds, which the user may have moved. Tasks keep their own files there too.
+pub(crate) fn target_dir(sh: &Shell) -> Result<PathBuf> {
+    let metadata = cmd!(sh, "cargo metadata --no-deps --format-version 1").read()?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
+    Ok(metadata["target_directory"].as_str().context("cargo names no target directory")?.into())
+}
