@@ -1,5 +1,6 @@
 //! The project's tasks. `cargo xtask` lists them.
 
+mod bench;
 mod lint;
 mod test;
 mod tools;
@@ -15,6 +16,7 @@ Usage: cargo xtask TASK
 
   test      Set up and run the tests
   lint      Check formatting, clippy, feature combinations and rustdoc
+  bench     Measure against the peers and rewrite docs/performance.md (see bench --help)
 
 A check whose tool is missing is reported as skipped. With CI=true it fails.";
 
@@ -27,6 +29,7 @@ fn main() -> Result<ExitCode> {
     match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("test", [])) => test::run(&sh)?,
         Some(("lint", [])) => lint::run(&sh)?,
+        Some(("bench", args)) => bench::run(&sh, args)?,
         None | Some(("help" | "--help" | "-h", _)) => println!("{USAGE}"),
         Some(_) => {
             eprintln!("error: no such task: {}\n\n{USAGE}", args.join(" "));

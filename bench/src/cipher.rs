@@ -1,0 +1,202 @@
+//! One interface over evenkeel and its peers, the loop that is timed, and the check before it.
+
+use crate::work::{Op, Work};
+use anyhow::{Result, ensure};
+use evenkeel::aead::AesGcm;
+use std::hint::black_box;
+
+pub type Nonce = [u8; 12];
+pub type Tag = [u8; 16];
+
+const NONCE: &Nonce = b"twelve bytes";
+/// As long as the header of a TLS 1.2 record.
+const AAD: &[u8] = b"thirteen byte";
+const PAGE: usize = 4096;
+
+pub fn key_of(bits: usize) -> &'static [u8] {
+    &b"a key of no worth, for timing it"[..bits / 8]
+}
+
+/// AES-GCM under one key, in place, with a detached tag: the form that every peer has.
+pub trait Cipher {
+    fn seal(&mut self, nonce: &Nonce, aad: &[u8], data: &mut [u8], tag: &mut Tag);
+    fn open(&mut self, nonce: &Nonce, aad: &[u8], data: &mut [u8], tag: &Tag) -> bool;
+    /// Pays for all that another key of the same size needs, and may keep that key.
+    fn seal_with_new_key(
+        &mut self,
+        key: &[u8],
+        nonce: &Nonce,
+        aad: &[u8],
+        data: &mut [u8],
+        tag: &mut Tag,
+    );
+
+    /// Compiled once per implementation, so the loop holds no virtual call.
+    fn repeat(&mut self, job: &mut Job, calls: u64) {
+        let key = key_of(job.work.bits);
+        let data = &mut job.storage[job.start..][..job.work.size];
+        let mut made = Tag::default();
+        for _ in 0..calls {
+            let (nonce, aad, tag) = (black_box(NONCE), black_box(AAD), black_box(&mut made));
+            match job.work.op {
+                Op::Seal => self.seal(nonce, aad, data, tag),
+                Op::NewKey => self.seal_with_new_key(black_box(key), nonce, aad, data, tag),
+                Op::Open => {
+                    assert!(self.open(nonce, aad, data, &job.tags[job.turn]), "an open failed");
+                    job.turn ^= 1;
+                }
+            }
+        }
+    }
+}
+
+impl Cipher for AesGcm {
+    fn seal(&mut self, nonce: &Nonce, aad: &[u8], data: &mut [u8], tag: &mut Tag) {
+        *tag = self.seal_in_place(nonce, aad, data).expect("the message is within GCM's limits");
+    }
+
+    fn open(&mut self, nonce: &Nonce, aad: &[u8], data: &mut [u8], tag: &Tag) -> bool {
+        self.open_in_place(nonce, aad, data, tag).is_ok()
+    }
+
+    fn seal_with_new_key(
+        &mut self,
+        key: &[u8],
+        nonce: &Nonce,
+        aad: &[u8],
+        data: &mut [u8],
+        tag: &mut Tag,
+    ) {
+        // Borrowed where it lies, since moving a key out of its `Result` may copy it.
+        let mut key = AesGcm::new(key);
+        Cipher::seal(key.as_mut().expect("the key has a valid length"), nonce, aad, data, tag);
+    }
+}
+
+/// The buffer that all sides share for one piece of work.
+///
+/// Counter mode is its own inverse, so opening in place flips the buffer between two texts.
+/// Either is a valid ciphertext given its own tag. With both tags at hand every open succeeds,
+/// and nobody pays for a copy that restores the input.
+pub struct Job {
+    work: Work,
+    storage: Vec<u8>,
+    /// Where the page-aligned buffer starts in `storage`.
+    start: usize,
+    texts: [Vec<u8>; 2],
+    /// `tags[i]` authenticates `texts[i]` as a ciphertext.
+    tags: [Tag; 2],
+    /// The text that the buffer holds, while opens are timed.
+    turn: usize,
+}
+
+impl Job {
+    pub fn new(work: Work, reference: &mut dyn Cipher) -> Self {
+        let mut text: Vec<u8> = (0..work.size).map(|i| (i % 251) as u8).collect();
+        let [first, second] = [(); 2].map(|()| {
+            let mut tag = Tag::default();
+            reference.seal(NONCE, AAD, &mut text, &mut tag);
+            (tag, text.clone())
+        });
+        let mut storage = vec![0; work.size + PAGE];
+        let start = storage.as_ptr().align_offset(PAGE);
+        storage[start..][..work.size].copy_from_slice(&first.1);
+        Self {
+            work,
+            storage,
+            start,
+            texts: [first.1, second.1],
+            tags: [first.0, second.0],
+            turn: 0,
+        }
+    }
+
+    /// Fails unless `cipher` does this work exactly as the reference does.
+    pub fn check(&self, cipher: &mut dyn Cipher, reference: &mut dyn Cipher) -> Result<()> {
+        let ([sealed, plain], tag) = (&self.texts, self.tags[0]);
+        let (mut data, mut got) = (plain.clone(), Tag::default());
+        match self.work.op {
+            Op::Seal => {
+                cipher.seal(NONCE, AAD, &mut data, &mut got);
+                ensure!(got == tag, "its tag differs");
+                ensure!(data == *sealed, "its ciphertext differs");
+            }
+            Op::Open => {
+                let mut forged = tag;
+                forged[15] ^= 1;
+                ensure!(
+                    !cipher.open(NONCE, AAD, &mut sealed.clone(), &forged),
+                    "it took a bad tag"
+                );
+                data.copy_from_slice(sealed);
+                ensure!(cipher.open(NONCE, AAD, &mut data, &tag), "it refused a good tag");
+                ensure!(data == *plain, "its plaintext differs");
+            }
+            // Another key first, to catch a side that skips the set-up. The usual key comes
+            // last because a side may keep it.
+            Op::NewKey => {
+                let usual = key_of(self.work.bits);
+                for key in [&vec![7; usual.len()], usual] {
+                    let (mut expected, mut tag) = (data.clone(), Tag::default());
+                    reference.seal_with_new_key(key, NONCE, AAD, &mut expected, &mut tag);
+                    cipher.seal_with_new_key(key, NONCE, AAD, &mut data, &mut got);
+                    ensure!(got == tag && data == expected, "its output under a new key differs");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn job_and_key(op: Op) -> (Job, AesGcm) {
+        let mut key = AesGcm::new(key_of(128)).unwrap();
+        (Job::new(Work { bits: 128, op, size: 100 }, &mut key), key)
+    }
+
+    /// Skips the AAD, takes any tag, and ignores a new key.
+    struct Lazy(AesGcm);
+
+    impl Cipher for Lazy {
+        fn seal(&mut self, nonce: &Nonce, _: &[u8], data: &mut [u8], tag: &mut Tag) {
+            Cipher::seal(&mut self.0, nonce, &[], data, tag);
+        }
+
+        fn open(&mut self, nonce: &Nonce, aad: &[u8], data: &mut [u8], _: &Tag) -> bool {
+            self.seal(nonce, aad, data, &mut Tag::default());
+            true
+        }
+
+        fn seal_with_new_key(
+            &mut self,
+            _: &[u8],
+            nonce: &Nonce,
+            aad: &[u8],
+            data: &mut [u8],
+            tag: &mut Tag,
+        ) {
+            Cipher::seal(&mut self.0, nonce, aad, data, tag);
+        }
+    }
+
+    #[test]
+    fn opens_in_place_keep_succeeding_across_samples() {
+        let (mut job, mut key) = job_and_key(Op::Open);
+        for (calls, text) in [(1, 1), (2, 1), (3, 0)] {
+            key.repeat(&mut job, calls);
+            assert_eq!(job.storage[job.start..][..100], job.texts[text]);
+        }
+    }
+
+    #[test]
+    fn the_check_passes_an_equal_cipher_and_fails_one_that_skips_work() {
+        for &op in Op::ALL {
+            let (job, mut key) = job_and_key(op);
+            job.check(&mut key.clone(), &mut key).unwrap();
+            assert!(job.check(&mut Lazy(key.clone()), &mut key).is_err(), "{op:?}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The command line.
+
+use crate::peers::{PEERS, Peer};
+use crate::tiers::{TIERS, Tier};
+use crate::work::{KEY_BITS, MIB, Op, Work};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{ArgGroup, Parser};
+use std::path::{Path, PathBuf};
+
+/// Pairs evenkeel with other implementations, tier by tier.
+///
+/// With no filter it measures everything and rewrites docs/performance.md and its chart. With a
+/// filter it only prints. Filters take lists: --tier vaes256 --size 64,16384 --peer ring,openssl
+///
+/// `cargo xtask bench` takes the same options, and --build-only to set up and build but not run.
+#[derive(Parser)]
+#[command(args_override_self = true, group = ArgGroup::new("filter").multiple(true))]
+pub struct Options {
+    /// Only these tiers
+    #[arg(long, value_delimiter = ',', group = "filter")]
+    #[arg(value_parser = PossibleValuesParser::new(TIERS.iter().map(|tier| tier.name)))]
+    pub tier: Vec<String>,
+    /// These message sizes in bytes, which need not be among the usual ones
+    #[arg(long, value_delimiter = ',', group = "filter")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024 * MIB as u64))]
+    size: Vec<usize>,
+    /// Only these operations
+    #[arg(long, value_delimiter = ',', group = "filter")]
+    op: Vec<Op>,
+    /// Only these key sizes
+    #[arg(long, value_delimiter = ',', group = "filter")]
+    #[arg(value_parser = PossibleValuesParser::new(["128", "256"]).try_map(|b| b.parse::<usize>()))]
+    bits: Vec<usize>,
+    /// Only these peers
+    #[arg(long, value_delimiter = ',', group = "filter")]
+    #[arg(value_parser = PossibleValuesParser::new(PEERS.iter().map(Peer::id)))]
+    peer: Vec<String>,
+    /// With a filter, also measure the instruction limit
+    #[arg(long, group = "filter")]
+    limit: bool,
+    /// Only time the evenkeel command against `openssl enc`
+    #[arg(long, conflicts_with_all = ["filter", "check"])]
+    pub cli: bool,
+    /// Only check that every peer's output equals ours
+    #[arg(long)]
+    pub check: bool,
+    /// Pairs of samples for each ratio
+    #[arg(long, default_value_t = 101)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000))]
+    pub pairs: usize,
+    /// Measure nothing, and rewrite the page from a full run's saved target/bench.json
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["filter", "check", "cli"])]
+    pub render: Option<PathBuf>,
+    /// Where `cargo xtask bench` put the peers
+    #[arg(long, value_name = "DIR", default_value_os_t = root().join("target/peers"))]
+    pub peers_dir: PathBuf,
+    /// The evenkeel command to time
+    #[arg(long, value_name = "FILE", default_value_os_t = root().join("target/release/evenkeel"))]
+    pub evenkeel: PathBuf,
+    /// Measure this tier in this process, and print JSON
+    #[arg(long, hide = true)]
+    pub child: Option<String>,
+}
+
+/// The checkout that this program was built in.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("bench/ is inside the checkout")
+}
+
+fn chosen_or<'a, T>(chosen: &'a [T], all: &'a [T]) -> &'a [T] {
+    if chosen.is_empty() { all } else { chosen }
+}
+
+impl Options {
+    /// Only a run of everything may replace the published figures.
+    pub fn is_full_run(&self) -> bool {
+        let lists = self.tier.len() + self.size.len() + self.op.len();
+        lists + self.bits.len() + self.peer.len() == 0 && !(self.limit || self.cli || self.check)
+    }
+
+    pub fn wants_limit(&self) -> bool {
+        !self.check && (self.limit || self.is_full_run())
+    }
+
+    pub fn wants_tier(&self, tier: &Tier) -> bool {
+        !self.cli && (self.tier.is_empty() || self.tier.iter().any(|name| name == tier.name))
+    }
+
+    pub fn wants_peer(&self, peer: &Peer) -> bool {
+        self.peer.is_empty() || self.peer.contains(&peer.id())
+    }
+
+    pub fn key_bits(&self) -> &[usize] {
+        chosen_or(&self.bits, KEY_BITS)
+    }
+
+    pub fn works(&self, bits: usize) -> Vec<Work> {
+        let mut works = Vec::new();
+        for &op in chosen_or(&self.op, Op::ALL) {
+            // A new key is timed at other sizes than its own only when asked for by name.
+            let fits = |size| op != Op::NewKey || !self.op.is_empty() || op.sizes().contains(size);
+            let sizes = chosen_or(&self.size, op.sizes()).iter().filter(|size| fits(size));
+            works.extend(sizes.map(|&size| Work { bits, op, size }));
+        }
+        works
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Options {
+        Options::try_parse_from(["bench"].into_iter().chain(line.split_whitespace())).unwrap()
+    }
+
+    #[test]
+    fn no_filtered_run_counts_as_full() {
+        assert!(parse("").is_full_run());
+        let filters = "--tier portable|--size 1|--op seal|--bits 128|--peer ring|--limit";
+        for line in filters.split('|').chain(["--cli", "--check"]) {
+            assert!(!parse(line).is_full_run(), "{line}");
+        }
+    }
+
+    #[test]
+    fn filters_combine_and_a_new_key_keeps_to_its_size_unless_named() {
+        assert_eq!(parse("").works(128).len(), 2 * 7 + 1);
+        assert_eq!(parse("--size 64,100").works(128).len(), 2 * 2 + 1);
+        let named = parse("--op new-key --size 100 --tier portable").works(256);
+        assert_eq!(named, [Work { bits: 256, op: Op::NewKey, size: 100 }]);
+    }
+}

@@ -1,0 +1,124 @@
+//! Markdown tables, padded so that they also read well on a terminal.
+
+use crate::pairs::Comparison;
+use crate::results::{Results, TierResults};
+use std::fmt;
+
+pub struct Table(Vec<Vec<String>>);
+
+impl Table {
+    pub fn new(headings: &[&str]) -> Self {
+        Self(vec![headings.iter().map(|&heading| heading.into()).collect()])
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
+        self.0.push(row.into_iter().collect());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.len() == 1
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width = |column: usize| self.0.iter().map(|row| row[column].chars().count()).max();
+        let widths: Vec<usize> = (0..self.0[0].len()).filter_map(width).collect();
+        let rule: Vec<String> = widths.iter().map(|&width| "-".repeat(width)).collect();
+        for row in [&self.0[0], &rule].into_iter().chain(&self.0[1..]) {
+            for (cell, &width) in row.iter().zip(&widths) {
+                write!(f, "| {cell:width$} ")?;
+            }
+            writeln!(f, "|")?;
+        }
+        Ok(())
+    }
+}
+
+/// Rounded down, so that a miss never reads as the target. The addend undoes binary fractions.
+pub fn ratio(value: f64) -> String {
+    format!("{:.2}", (value * 100.0 + 1e-9).floor() / 100.0)
+}
+
+/// Bold marks a loss.
+fn marked(value: f64) -> String {
+    if value < 1.0 { format!("**{}**", ratio(value)) } else { ratio(value) }
+}
+
+fn with_spread(comparison: &Comparison) -> String {
+    format!("{} ±{:.1}%", marked(comparison.ratio), comparison.spread * 100.0)
+}
+
+fn time(ns: f64) -> String {
+    match ns {
+        ..1e3 => format!("{ns:.1} ns"),
+        ..1e6 => format!("{:.2} µs", ns / 1e3),
+        _ => format!("{:.1} ms", ns / 1e6),
+    }
+}
+
+pub fn speed(gb_per_s: f64) -> String {
+    if gb_per_s < 1.0 { format!("{gb_per_s:.3}") } else { format!("{gb_per_s:.2}") }
+}
+
+pub fn tier(tier: &TierResults) -> Table {
+    let mut table = Table::new(&["Work", "Best time", "GB/s", "Against fastest"]);
+    table.0[0].extend(tier.peers.iter().map(|peer| peer.label()));
+    for row in &tier.rows {
+        let (work, fastest) = (row.work.to_string(), with_spread(row.fastest().1));
+        let ours = [work, time(row.ours_ns()), speed(row.gb_per_s()), fastest];
+        table.push(ours.into_iter().chain(row.against.iter().map(|peer| marked(peer.ratio))));
+    }
+    table
+}
+
+pub fn limits(results: &Results) -> Table {
+    let mut table = Table::new(&["Tier", "`aesenc`", "`pclmulqdq`"]);
+    for tier in &results.tiers {
+        let Some(limit) = &tier.limit else { continue };
+        if table.is_empty() {
+            let headings = limit.mixes.iter();
+            table.0[0]
+                .extend(headings.map(|m| format!("AES-{}, {} multiplies", m.bits, m.multiplies)));
+        }
+        let alone = [limit.round_ns, limit.multiply_ns].map(|ns| format!("{ns:.3} ns"));
+        let mixes = limit.mixes.iter();
+        let mixes = mixes.map(|m| format!("{} GB/s ({:.0}%)", speed(m.gb_per_s), m.share * 100.0));
+        table.push([format!("`{}`", tier.name)].into_iter().chain(alone).chain(mixes));
+    }
+    table
+}
+
+pub fn commands(results: &Results) -> Table {
+    let mut table = Table::new(&[
+        "Command",
+        "Time",
+        "GB/s",
+        "Peak memory",
+        "`openssl enc`",
+        "Its peak memory",
+        "Ratio",
+    ]);
+    for row in &results.commands {
+        table.push([
+            format!("`evenkeel {}`, {} MB", row.verb, row.bytes / 1_000_000),
+            time(row.time.ours_ns),
+            speed(row.bytes as f64 / row.time.ours_ns),
+            format!("{:.1} MiB", row.ours_peak_mib),
+            time(row.time.theirs_ns),
+            format!("{:.1} MiB", row.theirs_peak_mib),
+            with_spread(&row.time),
+        ]);
+    }
+    table
+}
+
+pub fn versions(results: &Results) -> Table {
+    let mut table = Table::new(&["Peer", "Version"]);
+    for peer in results.tiers.iter().flat_map(|tier| &tier.peers) {
+        if !table.0.iter().any(|row| row[0] == peer.name) {
+            table.push([peer.name.clone(), peer.version.clone()]);
+        }
+    }
+    table
+}

@@ -1,0 +1,115 @@
+use super::*;
+use crate::machine::Machine;
+use crate::pairs::Comparison;
+use crate::results::{CommandRow, PeerInfo, Row, TierResults};
+use crate::work::{Op, Work};
+
+fn timed(ratio: f64) -> Comparison {
+    Comparison { ours_ns: 3e3, theirs_ns: 3e3 * ratio, least_ns: [2048.0; 2], ratio, spread: 0.01 }
+}
+
+/// A Zen 3 run of `vaes256`, with these ratios against OpenSSL and ring.
+fn run(seal: [f64; 2], open: [f64; 2]) -> Results {
+    let peer = |name: &str| PeerInfo { name: name.into(), version: "1".into(), tables: false };
+    let row = |op, ratios: [f64; 2]| Row {
+        work: Work { bits: 128, op, size: BULK },
+        against: ratios.map(timed).into(),
+    };
+    let tier = TierResults {
+        name: "vaes256".into(),
+        peers: vec![peer("OpenSSL"), peer("ring")],
+        rows: vec![row(Op::Seal, seal), row(Op::Open, open)],
+        limit: None,
+    };
+    let (brand, vendor, rustc) = ("EPYC".into(), "AuthenticAMD".into(), "rustc".into());
+    let machine = Machine { brand, vendor, family: 25, model: 1, cores: 2, rustc };
+    Results { machine, tiers: vec![tier], commands: vec![] }
+}
+
+/// The cells of the first row that holds `needle`.
+fn cells(table: tables::Table, needle: &str) -> Vec<String> {
+    let text = table.to_string();
+    let line = text.lines().find(|line| line.contains(needle)).unwrap();
+    line.trim_matches('|').split('|').map(|cell| cell.trim().into()).collect()
+}
+
+#[test]
+fn a_row_shows_its_lowest_ratio_and_marks_losses() {
+    let table = tables::tier(&run([1.5, 0.9], [2.0; 2]).tiers[0]);
+    assert_eq!(
+        cells(table, "seal")[1..],
+        ["2.05 µs", "8.00", "**0.90** ±1.0%", "1.50", "**0.90**"]
+    );
+}
+
+#[test]
+fn a_target_is_judged_by_its_worst_row_against_its_own_peer() {
+    let verdict = |open| cells(targets::stated(&run([0.5, 1.3], [0.5, open])), "1.15x ring");
+    assert_eq!(verdict(1.15)[2..], ["1.15x ring at AES-128 open 16 KiB", "met"]);
+    assert_eq!(verdict(1.149)[2..], ["1.14x ring at AES-128 open 16 KiB", "**missed**"]);
+}
+
+#[test]
+fn one_loss_to_one_peer_means_not_ahead() {
+    let verdict = |open| cells(targets::ahead_of_all(&run([2.0; 2], [open, 2.0])), "vaes256");
+    assert_eq!(
+        verdict(0.99)[1..],
+        ["1 of 2", "0.99x OpenSSL at AES-128 open 16 KiB", "**missed**"]
+    );
+    assert_eq!(verdict(1.01)[3], "met");
+}
+
+#[test]
+fn the_command_must_meet_both_its_speed_and_its_memory() {
+    for (ratio, ours_peak_mib, expected) in
+        [(2.0, 31.0, "met"), (1.9, 31.0, "**missed**"), (3.0, 32.0, "**missed**")]
+    {
+        let mut results = run([1.0; 2], [1.0; 2]);
+        let (verb, time) = ("encrypt".into(), timed(ratio));
+        results.commands.push(CommandRow {
+            verb,
+            bytes: 1,
+            time,
+            ours_peak_mib,
+            theirs_peak_mib: 1.0,
+        });
+        assert_eq!(cells(targets::stated(&results), "The command")[3], expected);
+    }
+}
+
+#[test]
+fn what_did_not_run_gets_no_figure() {
+    let results = run([2.0; 2], [2.0; 2]);
+    for row in ["vaes512", "new key", "The command"] {
+        assert_eq!(cells(targets::stated(&results), row)[2..], ["", "not measured"]);
+    }
+    assert!(section(&results).unwrap().contains("AVX-512\n\nNot measured"));
+}
+
+#[test]
+fn the_cpu_is_named_and_decides_which_targets_apply() {
+    let mut results = run([2.0; 2], [2.0; 2]);
+    let page = section(&results).unwrap();
+    assert!(page.contains("Zen 3") && page.contains("On this CPU the target is to be ahead"));
+    results.machine.family = 26;
+    assert!(section(&results).unwrap().contains("These are the targets for this CPU"));
+}
+
+#[test]
+fn only_the_text_between_the_markers_is_replaced() {
+    let once = splice(&format!("a\n{BEGIN}\nold\n{END}\nz\n"), "new\n").unwrap();
+    assert_eq!(once, format!("a\n{BEGIN}\n\nnew\n\n{END}\nz\n"));
+    assert_eq!(splice(&once, "new\n").unwrap(), once);
+    assert!(splice(&format!("{END}\n{BEGIN}"), "new").is_err());
+}
+
+#[test]
+fn the_page_in_the_checkout_can_be_rewritten() {
+    let docs = tempfile::tempdir().unwrap();
+    let page = docs.path().join("performance.md");
+    fs::copy(crate::options::root().join("docs/performance.md"), &page).unwrap();
+    publish(&run([2.0, 1.25], [2.0; 2]), docs.path()).unwrap();
+    assert!(fs::read_to_string(&page).unwrap().contains("1.25x ring at AES-128 seal 16 KiB"));
+    // ring's bar: our 8 GB/s over the ratio.
+    assert!(fs::read_to_string(page.with_extension("svg")).unwrap().contains("6.40"));
+}

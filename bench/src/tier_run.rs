@@ -1,0 +1,95 @@
+//! Measures one tier, in a child process whose environment holds every library to it.
+
+use crate::cipher::{Cipher, Job, key_of};
+use crate::options::Options;
+use crate::pairs::{self, Comparison, Side};
+use crate::peers::{PEERS, Request};
+use crate::results::{PeerInfo, Row, TierResults};
+use crate::tiers::{Level, Tier};
+use crate::{limit, machine, unmasked};
+use anyhow::{Context, Result, ensure};
+use evenkeel::aead::AesGcm;
+use std::env;
+use std::process::Stdio;
+
+/// The parent's half.
+pub fn spawn(tier: &Tier) -> Result<TierResults> {
+    let output = unmasked(env::current_exe()?)
+        .args(["--child", tier.name])
+        .args(env::args_os().skip(1))
+        .envs(tier.environment())
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(output.status.success(), "the run of {} failed ({})", tier.name, output.status);
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+/// The child's half.
+pub fn measure(tier: &Tier, options: &Options) -> Result<TierResults> {
+    tier.ensure_evenkeel_is_on_it()?;
+    machine::pin_to_this_core()?;
+    let takes_part = |peer: &&_| options.wants_peer(peer) && peer.fits(tier.level, Level::of_cpu());
+    let peers: Vec<_> = PEERS.iter().filter(takes_part).collect();
+    let mut results =
+        TierResults { name: tier.name.into(), peers: Vec::new(), rows: Vec::new(), limit: None };
+
+    for &bits in options.key_bits() {
+        let request = Request { tier, dir: &options.peers_dir, key: key_of(bits) };
+        let mut ours = Box::new(AesGcm::new(request.key)?);
+        let mut loaded = Vec::new();
+        results.peers.clear();
+        for peer in &peers {
+            let (version, variants) = (peer.load)(&request).with_context(|| {
+                format!("cannot load {}; `cargo xtask bench` sets the peers up", peer.name)
+            })?;
+            let tables = peer.tables && tier.level == Level::Portable;
+            results.peers.push(PeerInfo { name: peer.name.into(), version, tables });
+            loaded.push(variants);
+        }
+
+        for work in options.works(bits) {
+            let mut job = Job::new(work, &mut *ours);
+            let mut against = Vec::new();
+            for (peer, variants) in peers.iter().zip(&mut loaded) {
+                for variant in variants.iter_mut() {
+                    job.check(&mut **variant, &mut *ours).with_context(|| {
+                        format!("{} disagrees with evenkeel on {work}", peer.name)
+                    })?;
+                }
+                if !options.check {
+                    against.push(compare(&mut job, &mut *ours, variants, options.pairs)?);
+                }
+            }
+            if !against.is_empty() {
+                results.rows.push(Row { work, against });
+            }
+        }
+    }
+    if options.wants_limit() {
+        results.limit = limit::measure(tier.level, options.pairs)?;
+    }
+    Ok(results)
+}
+
+/// Finds the peer's fastest variant for this job in a short trial, and compares us with it.
+fn compare(
+    job: &mut Job,
+    ours: &mut dyn Cipher,
+    variants: &mut [Box<dyn Cipher>],
+    pair_count: usize,
+) -> Result<Comparison> {
+    const TRIAL_PAIRS: usize = 15;
+    let mut pair = |count, first: &mut dyn Cipher, second: &mut dyn Cipher| {
+        pairs::compare(count, |side, calls| match side {
+            Side::Ours => first.repeat(job, calls),
+            Side::Theirs => second.repeat(job, calls),
+        })
+    };
+    let (mut best, others) = variants.split_first_mut().context("a peer has no variant")?;
+    for other in others {
+        if pair(TRIAL_PAIRS, &mut **other, &mut **best)?.ratio > 1.0 {
+            best = other;
+        }
+    }
+    pair(pair_count, ours, &mut **best)
+}

@@ -1,0 +1,84 @@
+//! `cargo xtask bench`: sets up the peers, builds everything, then runs the harness in `bench/`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::tools::target_dir;
+
+/// Debian's OpenSSL and NSS are too old to be fair peers. Each comes with a file that shows it.
+const CONDA_PEERS: &[(&str, &str)] =
+    &[("openssl=4", "lib/libcrypto.so.4"), ("nss", "lib/libnss3.so")];
+
+/// conda-forge has no ipsec-mb. Each comes with the name that the harness loads.
+const DEBIAN_PEERS: &[(&str, &str)] =
+    &[("libipsec-mb-dev", "libIPSec_MB.so"), ("libbearssl-dev", "libbearssl.so")];
+
+/// The builds of `bench/rust-peers`: a name, the crates in it, and flags for rustc.
+const RUST_PEERS: &[(&str, &str, &str)] = &[
+    ("generic", "aes-gcm,aws-lc-rs,graviola,ring", ""),
+    ("native", "aes-gcm,graviola", "-Ctarget-cpu=native"),
+    ("software", "aes-gcm", r#"--cfg=aes_backend="soft" --cfg=polyval_backend="soft""#),
+];
+
+/// Passes `args` to the harness, except for `--build-only`.
+pub(crate) fn run(sh: &Shell, args: &[String]) -> Result<()> {
+    ensure!(
+        cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        "the benchmark runs on x86-64 Linux only"
+    );
+    let target = target_dir(sh)?;
+    let (peers, harness) = (target.join("peers"), target.join("bench"));
+    let manifest = &["--locked", "--manifest-path=bench/Cargo.toml"];
+    let has = |flag: &str| args.iter().any(|arg| arg == flag);
+
+    // evenkeel is measured as a user gets it. This variable overrides every other source of flags.
+    let _no_flags = sh.push_env("CARGO_ENCODED_RUSTFLAGS", "");
+    cmd!(sh, "cargo build {manifest...} --release --target-dir {harness}").run()?;
+    let harness = harness.join("release/evenkeel-bench");
+    if has("--help") || has("-h") {
+        return Ok(cmd!(sh, "{harness} --help").quiet().run()?);
+    }
+
+    require_debian_peers(sh)?;
+    install_conda_peers(sh, &peers.join("conda"))?;
+    for (name, crates, flags) in RUST_PEERS {
+        let dir = peers.join(name);
+        let library = ["--package=rust-peers", "--crate-type=cdylib", "--profile=peer"];
+        let features = ["--no-default-features", "--features", crates];
+        cmd!(sh, "cargo rustc {manifest...} {library...} {features...} --target-dir {dir}")
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.replace(' ', "\x1f"))
+            .run()?;
+    }
+    cmd!(sh, "cargo build --locked --release --package evenkeel-cli").run()?;
+
+    if has("--build-only") {
+        println!("Built {}", harness.display());
+        return Ok(());
+    }
+    let evenkeel = target.join("release/evenkeel");
+    Ok(cmd!(sh, "{harness} --peers-dir {peers} --evenkeel {evenkeel} {args...}").quiet().run()?)
+}
+
+/// Installing these needs root, so that is left to the user.
+fn require_debian_peers(sh: &Shell) -> Result<()> {
+    let known = cmd!(sh, "/sbin/ldconfig --print-cache").read()?;
+    let lacks = |library| !known.split_whitespace().any(|word| word == library);
+    let missing: Vec<_> = DEBIAN_PEERS.iter().filter(|p| lacks(p.1)).map(|p| p.0).collect();
+    ensure!(missing.is_empty(), "peers are missing: run `sudo apt install {}`", missing.join(" "));
+    Ok(())
+}
+
+fn install_conda_peers(sh: &Shell, prefix: &Path) -> Result<()> {
+    if CONDA_PEERS.iter().all(|(_, file)| prefix.join(file).exists()) {
+        return Ok(());
+    }
+    let packages = CONDA_PEERS.iter().map(|(package, _)| package);
+    cmd!(
+        sh,
+        "micromamba create --quiet --yes --prefix {prefix} --channel conda-forge {packages...}"
+    )
+    .run()
+    .context("cannot install OpenSSL 4 and NSS from conda-forge, which needs micromamba on PATH")
+}
