@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: sets up the peers, builds everything, then runs the harness in `bench/`.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +22,9 @@ const RUST_PEERS: &[(&str, &str, &str)] = &[
     ("native", "aes-gcm,graviola", "-Ctarget-cpu=native"),
     ("software", "aes-gcm", r#"--cfg=aes_backend="soft" --cfg=polyval_backend="soft""#),
 ];
+
+/// Options with which the harness does not time the command, so tuning need not wait for its build.
+const WITHOUT_COMMAND: &[&str] = &["--tier", "--size", "--op", "--bits", "--peer", "--check"];
 
 /// Passes `args` to the harness, except for `--build-only`.
 pub(crate) fn run(sh: &Shell, args: &[String]) -> Result<()> {
@@ -48,10 +52,12 @@ pub(crate) fn run(sh: &Shell, args: &[String]) -> Result<()> {
         let library = ["--package=rust-peers", "--crate-type=cdylib", "--profile=peer"];
         let features = ["--no-default-features", "--features", crates];
         cmd!(sh, "cargo rustc {manifest...} {library...} {features...} --target-dir {dir}")
-            .env("CARGO_ENCODED_RUSTFLAGS", flags.replace(' ', "\x1f"))
+            .env("CARGO_ENCODED_RUSTFLAGS", encode(sh, flags)?)
             .run()?;
     }
-    cmd!(sh, "cargo build --locked --release --package evenkeel-cli").run()?;
+    if !WITHOUT_COMMAND.iter().any(|flag| has(flag)) {
+        cmd!(sh, "cargo build --locked --release --package evenkeel-cli").run()?;
+    }
 
     if has("--build-only") {
         println!("Built {}", harness.display());
@@ -59,6 +65,16 @@ pub(crate) fn run(sh: &Shell, args: &[String]) -> Result<()> {
     }
     let evenkeel = target.join("release/evenkeel");
     Ok(cmd!(sh, "{harness} --peers-dir {peers} --evenkeel {evenkeel} {args...}").quiet().run()?)
+}
+
+/// Cargo cannot tell that `native` means something else on another machine that shares the target
+/// directory, so the CPU's features become part of the flags.
+fn encode(sh: &Shell, flags: &str) -> Result<String> {
+    let mut flags: Vec<String> = flags.split_whitespace().map(String::from).collect();
+    let mut hasher = DefaultHasher::new();
+    cmd!(sh, "rustc --print=cfg").args(&flags).read()?.hash(&mut hasher);
+    flags.push(format!("-Cmetadata={:x}", hasher.finish()));
+    Ok(flags.join("\x1f"))
 }
 
 /// Installing these needs root, so that is left to the user.
