@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-const WORKSPACES: &[&str] = &["Cargo.toml"];
+const WORKSPACES: &[&str] = &["Cargo.toml", "bench/Cargo.toml"];
 
 /// With the default set, these are all that differ, because `std` implies `alloc`.
 const LIBRARY_FEATURES: &[&str] = &["", "alloc", "std", "os-random", "alloc,os-random"];

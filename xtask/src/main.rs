@@ -1,7 +1,9 @@
 //! The project's tasks. `cargo xtask` lists them.
 
 mod bench;
+mod emulate;
 mod lint;
+mod package;
 mod test;
 mod tools;
 
@@ -17,10 +19,19 @@ Usage: cargo xtask TASK
   test      Set up and run the tests
   lint      Check formatting, clippy, feature combinations and rustdoc
   bench     Measure against the peers and rewrite docs/performance.md (see bench --help)
+  package   Install the command from git, and use the packaged crate outside the checkout
+  emulate   Run the AES-GCM tests on an emulated CPU with AVX-512 (needs Debian and Bochs)
 
 A check whose tool is missing is reported as skipped. With CI=true it fails.";
 
-fn main() -> Result<ExitCode> {
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode> {
     let sh = Shell::new()?;
     // Every task starts at the root of the checkout.
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no checkout")?);
@@ -30,6 +41,8 @@ fn main() -> Result<ExitCode> {
         Some(("test", [])) => test::run(&sh)?,
         Some(("lint", [])) => lint::run(&sh)?,
         Some(("bench", args)) => bench::run(&sh, args)?,
+        Some(("package", [])) => package::run(&sh)?,
+        Some(("emulate", [])) => emulate::run(&sh)?,
         None | Some(("help" | "--help" | "-h", _)) => println!("{USAGE}"),
         Some(_) => {
             eprintln!("error: no such task: {}\n\n{USAGE}", args.join(" "));

@@ -1,0 +1,158 @@
+//! An emulated Ice Lake PC that boots Linux from a CD image, runs one command and switches off.
+//!
+//! It has no disk, network or window. The kernel, boot loader and shell are Debian's, unpacked in
+//! the target directory and never installed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+const NEEDS: &str = "it needs Debian on x86-64, and \
+    `apt-get install bochs bochs-term bochsbios vgabios xorriso cpio`";
+
+const TIME_LIMIT_SECONDS: &str = "600";
+
+/// `ips` only sets the pace of the guest's clock, and so of its timer interrupts.
+const BOCHS_SETTINGS: &str = "\
+cpu: model=corei7_icelake_u, ips=200000000, reset_on_triple_fault=0
+megs: 512
+clock: sync=none
+romimage: file=/usr/share/bochs/BIOS-bochs-latest
+vgaromimage: file=/usr/share/vgabios/vgabios.bin
+display_library: term
+sound: driver=dummy
+ata0-master: type=cdrom, path=boot.iso, status=inserted
+boot: cdrom
+com1: enabled=1, mode=file, dev=console.log
+log: bochs.log
+panic: action=fatal
+";
+
+const KERNEL_OPTIONS: &[&str] = &[
+    "console=ttyS0,115200 quiet",
+    // A kernel panic becomes a triple fault, which ends Bochs.
+    "panic=-1 reboot=t",
+    // Bochs 2.7 gives a wrong size for compacted XSAVE areas, so that Linux turns AVX off, and
+    // claims FSRM without ERMS, so that Linux hangs. It lacks the APERF and MPERF registers.
+    "clearcpuid=xsaves,xsavec,pku,fsrm,aperfmperf",
+    // These only shorten the boot.
+    "mitigations=off nokaslr cryptomgr.notests",
+];
+
+/// What the guest prints after a command that exited with 0.
+const SUCCESS: &str = "exit status 0";
+
+pub(super) struct Machine {
+    /// Its directory is the machine's folder.
+    sh: Shell,
+}
+
+impl Machine {
+    /// Lays out the CD in `folder/cd`, and the guest's files in `folder/root`.
+    pub(super) fn set_up(sh: &Shell, folder: PathBuf) -> Result<Self> {
+        ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), NEEDS);
+        let sh = sh.clone();
+        sh.change_dir(sh.create_dir(folder)?);
+        for tool in ["bochs", "xorriso", "cpio", "apt-get"] {
+            let found = cmd!(sh, "which {tool}").output();
+            found.ok().with_context(|| format!("{tool} is missing: {NEEDS}"))?;
+        }
+        if !sh.path_exists("debian") {
+            unpack_debian_packages(&sh)?;
+        }
+        for stale in ["cd", "root", "console.log"] {
+            sh.remove_path(stale)?;
+        }
+        sh.create_dir("cd")?;
+        sh.create_dir("root/proc")?;
+        for (name, to) in [
+            ("boot/vmlinuz*", "cd/linux"),
+            ("isolinux.bin", "cd"),
+            ("ldlinux.c32", "cd"),
+            ("bin/busybox", "root"),
+        ] {
+            // Their folders differ between Debian's releases.
+            let paths = cmd!(sh, "find debian -type f -path */{name}").read()?;
+            sh.copy_file(paths.lines().next().with_context(|| format!("no {name}"))?, to)?;
+        }
+        Ok(Self { sh })
+    }
+
+    /// Copies a file to `path`, which is relative to the guest's root.
+    pub(super) fn add_file(&self, file: &Path, path: &str) -> Result<()> {
+        let path = Path::new("root").join(path);
+        self.sh.create_dir(path.parent().context("no file name")?)?;
+        Ok(self.sh.copy_file(file, path)?)
+    }
+
+    /// Runs a shell command in the guest, and shows and returns what the guest printed.
+    /// Anything but an exit with 0 within the time limit is an error.
+    pub(super) fn boot(self, command: &str) -> Result<String> {
+        self.write_cd(command)?;
+        let sh = &self.sh;
+        sh.write_file("bochsrc", BOCHS_SETTINGS)?;
+        // Debian's Bochs starts in its debugger.
+        sh.write_file("debugger.rc", "continue\nquit\n")?;
+        eprintln!("Booting Bochs, for at most {TIME_LIMIT_SECONDS} seconds");
+        let limit = ["--foreground", "--signal=KILL", TIME_LIMIT_SECONDS];
+        let bochs = cmd!(sh, "timeout {limit...} bochs -q -f bochsrc -rc debugger.rc");
+        // Its status is 1 even after a proper power-off, so only the console can tell.
+        let output = bochs.env("TERM", "dumb").stdin("").ignore_status().output()?;
+
+        let console = sh.read_binary_file("console.log").unwrap_or_default();
+        let console = String::from_utf8_lossy(&console).replace('\r', "");
+        println!("{console}");
+        ensure!(
+            console.lines().any(|line| line == SUCCESS),
+            "the command failed or ran out of time in the guest. Bochs ({}) logged to {} and said:\n{}",
+            output.status,
+            sh.current_dir().join("bochs.log").display(),
+            String::from_utf8_lossy(&output.stderr),
+        );
+        Ok(console)
+    }
+
+    fn write_cd(&self, command: &str) -> Result<()> {
+        let sh = &self.sh;
+        // The pause lets the serial port drain.
+        let init = format!(
+            "#!/busybox sh\n/busybox mount -t proc proc /proc\n{command}\n\
+             echo \"exit status $?\"\n/busybox sleep 2\n/busybox poweroff -f\n"
+        );
+        sh.write_file("root/init", init)?;
+        cmd!(sh, "chmod +x root/init").quiet().run()?;
+        let files = cmd!(sh, "find root -mindepth 1 -printf '%P\n'").read()?;
+        let cpio = cmd!(sh, "cpio --create --quiet --format=newc --directory=root");
+        sh.write_file("cd/initrd", cpio.stdin(files).output()?.stdout)?;
+
+        let options = KERNEL_OPTIONS.join(" ");
+        sh.write_file("cd/isolinux.cfg", format!("default /linux initrd=/initrd {options}\n"))?;
+        let loader = ["-b", "isolinux.bin", "-no-emul-boot", "-boot-info-table"];
+        cmd!(sh, "xorriso -as mkisofs -quiet {loader...} -o boot.iso cd").run()?;
+        Ok(())
+    }
+}
+
+/// Makes the folder `debian`, whole or not at all. None of this needs root.
+fn unpack_debian_packages(sh: &Shell) -> Result<()> {
+    let depends =
+        cmd!(sh, "apt-cache depends linux-image-cloud-amd64").env("LC_ALL", "C").read()?;
+    let kernel = depends
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("Depends: "))
+        .find(|package| package.starts_with("linux-image-"))
+        .context("apt knows no kernel: run `apt-get update`")?;
+
+    sh.remove_path("download")?;
+    {
+        let _directory = sh.push_dir(sh.create_dir("download")?);
+        cmd!(sh, "apt-get download --quiet {kernel} busybox-static isolinux syslinux-common")
+            .run()?;
+        for package in sh.read_dir(".")? {
+            cmd!(sh, "dpkg-deb --extract {package} unpacked").quiet().run()?;
+        }
+    }
+    cmd!(sh, "mv download/unpacked debian").quiet().run()?;
+    Ok(sh.remove_path("download")?)
+}
