@@ -48,6 +48,8 @@ pub enum Error {
         /// The most that is allowed, in bytes.
         limit: u64,
     },
+    /// Associated data was given after the message had begun.
+    AadAfterData,
     /// The tag does not match: the data was altered, or the key, nonce or associated data is wrong.
     Authentication,
     /// The ciphertext ends too early to be whole.
@@ -75,6 +77,7 @@ impl fmt::Display for Error {
             Self::AadTooLong { limit } => {
                 write!(f, "the associated data is longer than the limit of {limit} bytes")
             }
+            Self::AadAfterData => f.write_str("all associated data must come before the message"),
             Self::Authentication => f.write_str(
                 "authentication failed: the data was altered, \
                  or the key, nonce or associated data is wrong",

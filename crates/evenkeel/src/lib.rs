@@ -7,7 +7,15 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod aead;
+mod arch;
+pub mod cpu;
 mod error;
+pub mod hazmat;
+mod kernel;
 pub mod rand;
+#[cfg(feature = "unstable-testing")]
+#[doc(hidden)]
+pub mod testing;
 
 pub use error::Error;

@@ -2,6 +2,8 @@
 //!
 //! This crate does not depend on `evenkeel`, so unit tests inside the library can use it too.
 
+#[cfg(unix)]
+pub mod guard;
 mod rng;
 pub mod vectors;
 

@@ -1,0 +1,34 @@
+//! Targets that have only the portable tier.
+
+use crate::cpu::{Backend, Tier};
+use crate::kernel::aes::KeyBytes;
+use crate::kernel::gcm;
+
+pub(crate) type GcmKey = gcm::Portable;
+
+/// A CPU of which no feature is used.
+#[derive(Clone, Copy)]
+pub(crate) struct Cpu;
+
+impl Cpu {
+    pub(crate) fn detect() -> Self {
+        Self
+    }
+
+    pub(crate) fn features(self) -> impl Iterator<Item = (&'static str, bool)> {
+        core::iter::empty()
+    }
+
+    pub(crate) fn backend(self) -> Backend {
+        Backend::new(Tier::Portable, Tier::Portable)
+    }
+
+    pub(crate) fn gcm_key(self, key: KeyBytes<'_>) -> GcmKey {
+        gcm::portable(key)
+    }
+
+    #[cfg(feature = "unstable-testing")]
+    pub(crate) fn variants(self) -> impl Iterator<Item = (&'static str, Self)> {
+        core::iter::once(("portable", self))
+    }
+}

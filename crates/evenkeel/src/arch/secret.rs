@@ -1,0 +1,110 @@
+//! Handling of secrets that the optimiser must not improve on.
+
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+
+/// A value whose every byte is zeroed on drop, including padding and the unused part of an enum.
+pub(crate) struct Secret<T: Copy>(MaybeUninit<T>);
+
+impl<T: Copy> Secret<T> {
+    #[inline(always)]
+    pub(crate) fn new(value: T) -> Self {
+        Self(MaybeUninit::new(value))
+    }
+}
+
+impl<T: Copy> Clone for Secret<T> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<T: Copy> Deref for Secret<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: it holds a `T` from `new` until it is dropped.
+        unsafe { self.0.assume_init_ref() }
+    }
+}
+
+impl<T: Copy> DerefMut for Secret<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: it holds a `T` from `new` until it is dropped.
+        unsafe { self.0.assume_init_mut() }
+    }
+}
+
+impl<T: Copy> Drop for Secret<T> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the pointer covers one `T`, and `MaybeUninit` may hold any bytes.
+        unsafe { self.0.as_mut_ptr().write_bytes(0, 1) };
+        zeroize::optimization_barrier(&self.0);
+    }
+}
+
+/// Returns `value`, of which the optimiser then knows nothing. It cannot turn a mask that has
+/// been through here into a branch.
+#[inline(always)]
+pub(crate) fn opaque(mut value: usize) -> usize {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64", target_arch = "arm", target_arch = "aarch64") => {
+            // SAFETY: the template is a comment.
+            unsafe {
+                core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+            }
+        }
+        _ => {
+            // SAFETY: it reads a live local.
+            value = unsafe { core::ptr::read_volatile(&value) };
+        }
+    }
+    value
+}
+
+/// Compares in a time that depends on the lengths alone.
+#[inline]
+pub(crate) fn equal(a: &[u8], b: &[u8]) -> bool {
+    let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks(), b.as_chunks());
+    let mut difference = a.len() ^ b.len();
+    for (a, b) in a_words.iter().zip(b_words) {
+        difference = opaque(difference | (usize::from_ne_bytes(*a) ^ usize::from_ne_bytes(*b)));
+    }
+    for (a, b) in a_rest.iter().zip(b_rest) {
+        difference = opaque(difference | usize::from(a ^ b));
+    }
+    difference == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_changed_bit_or_length_is_unequal() {
+        for len in 0..=33 {
+            let original = &[0x5a; 33][..len];
+            assert!(equal(original, original));
+            assert!(!equal(original, &[0x5a; 34][..len + 1]));
+            for bit in 0..8 * len {
+                let mut changed = [0x5a; 33];
+                changed[bit / 8] ^= 1 << (bit % 8);
+                assert!(!equal(original, &changed[..len]));
+            }
+        }
+    }
+
+    #[test]
+    fn dropping_zeroes_the_value() {
+        let mut slot = MaybeUninit::new(Secret::new([0xa5_u8; 100]));
+        // SAFETY: the slot holds a value, and dropping it leaves 100 initialised bytes there.
+        let left = unsafe {
+            slot.assume_init_drop();
+            slot.as_ptr().cast::<[u8; 100]>().read()
+        };
+        assert_eq!(left, [0; 100]);
+    }
+}

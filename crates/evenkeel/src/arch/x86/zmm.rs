@@ -1,0 +1,179 @@
+//! Four lanes in a 512-bit register, with masked tails.
+
+use core::arch::{asm, x86_64::*};
+
+use super::token::{Token, with_features};
+use super::xmm::Xmm;
+use super::ymm::Ymm;
+use crate::kernel::block::Block;
+use crate::kernel::lanes::{AesLanes, ClmulLanes, Formula, Lanes};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Zmm<T>(pub(super) T);
+
+/// Selects the first `len` bytes of a vector, or all of it.
+#[inline(always)]
+fn first_bytes(len: usize) -> __mmask64 {
+    if len < 64 { (1 << len) - 1 } else { u64::MAX }
+}
+
+impl<T: Token> Lanes for Zmm<T> {
+    type Vector = __m512i;
+
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        self.0.enter(kernel)
+    }
+
+    #[inline(always)]
+    fn zero(self) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_setzero_si512())
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8]) -> __m512i {
+        // Slicing proves that a whole vector is readable.
+        let pointer = bytes[..Self::BYTES].as_ptr();
+        with_features!(T: "avx512bw" => _mm512_loadu_si512(pointer.cast()))
+    }
+
+    #[inline(always)]
+    fn store(self, vector: __m512i, bytes: &mut [u8]) {
+        // Slicing proves that a whole vector is writable.
+        let pointer = bytes[..Self::BYTES].as_mut_ptr();
+        with_features!(T: "avx512bw" => _mm512_storeu_si512(pointer.cast(), vector));
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_xor_si512(a, b))
+    }
+
+    #[inline(always)]
+    fn and(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_and_si512(a, b))
+    }
+
+    #[inline(always)]
+    fn add_words(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_add_epi32(a, b))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, vector: __m512i, order: &Block) -> __m512i {
+        let order = self.broadcast(order);
+        with_features!(T: "avx512bw" => _mm512_shuffle_epi8(vector, order))
+    }
+
+    #[inline(always)]
+    fn straddle(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_alignr_epi8::<8>(b, a))
+    }
+
+    #[inline(always)]
+    fn xor3(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_ternarylogic_epi64::<0x96>(a, b, c))
+    }
+
+    #[inline(always)]
+    fn load_partial(self, bytes: &[u8]) -> __m512i {
+        if bytes.len() >= Self::BYTES {
+            // A plain load can take its bytes from a store that is still in flight.
+            return self.load(bytes);
+        }
+        // Bytes outside the mask, and so outside the slice, are not read and cannot fault.
+        let mask = first_bytes(bytes.len());
+        with_features!(T: "avx512bw" => _mm512_maskz_loadu_epi8(mask, bytes.as_ptr().cast()))
+    }
+
+    #[inline(always)]
+    fn store_partial(self, vector: __m512i, bytes: &mut [u8]) {
+        // Bytes outside the mask, and so outside the slice, are not written and cannot fault.
+        let mask = first_bytes(bytes.len());
+        with_features!(T: "avx512bw" => _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, vector));
+    }
+
+    #[inline(always)]
+    fn broadcast(self, block: &Block) -> __m512i {
+        let lane = Xmm(self.0).load(block);
+        with_features!(T: "avx512bw" => _mm512_broadcast_i32x4(lane))
+    }
+
+    #[inline(always)]
+    fn splat(self, value: u128) -> __m512i {
+        let lane = Xmm(self.0).splat(value);
+        with_features!(T: "avx512bw" => _mm512_broadcast_i32x4(lane))
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, vector: __m512i) -> __m512i {
+        with_features!(T: "avx512bw" => _mm512_shuffle_i64x2::<0>(vector, vector))
+    }
+
+    #[inline(always)]
+    fn first_lane(self, vector: __m512i) -> u128 {
+        Xmm(self.0).first_lane(with_features!(T: "avx512bw" => _mm512_castsi512_si128(vector)))
+    }
+
+    #[inline(always)]
+    fn xor_lanes(self, vector: __m512i) -> __m512i {
+        let half = Ymm(self.0);
+        let low = with_features!(T: "avx512bw" => _mm512_castsi512_si256(vector));
+        let high = with_features!(T: "avx512bw" => _mm512_extracti64x4_epi64::<1>(vector));
+        let sum = half.xor_lanes(half.xor(low, high));
+        with_features!(T: "avx512bw" => _mm512_zextsi256_si512(sum))
+    }
+
+    #[inline(always)]
+    fn pin(self, vector: __m512i) -> __m512i {
+        #[inline]
+        #[target_feature(enable = "avx512bw")]
+        fn pin(mut vector: __m512i) -> __m512i {
+            // SAFETY: the template is a comment.
+            unsafe { asm!("/* {} */", inout(zmm_reg) vector, options(nomem, nostack, preserves_flags)) };
+            vector
+        }
+        with_features!(T: "avx512bw" => pin(vector))
+    }
+}
+
+impl<T: Token> AesLanes for Zmm<T> {
+    type Single = Xmm<T>;
+
+    #[inline(always)]
+    fn single(self) -> Xmm<T> {
+        Xmm(self.0)
+    }
+
+    #[inline(always)]
+    fn round(self, state: __m512i, key: __m512i) -> __m512i {
+        with_features!(T: "vaes", "avx512f" => _mm512_aesenc_epi128(state, key))
+    }
+
+    #[inline(always)]
+    fn last_round(self, state: __m512i, key: __m512i) -> __m512i {
+        with_features!(T: "vaes", "avx512f" => _mm512_aesenclast_epi128(state, key))
+    }
+}
+
+impl<T: Token> ClmulLanes for Zmm<T> {
+    // Multiplies bind on AMD. On Intel both formulas take six instructions a vector.
+    const FORMULA: Formula = Formula::Karatsuba;
+
+    #[inline(always)]
+    fn mul_low(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "vpclmulqdq", "avx512f" => _mm512_clmulepi64_epi128::<0x00>(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_high(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "vpclmulqdq", "avx512f" => _mm512_clmulepi64_epi128::<0x11>(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_cross(self, a: __m512i, b: __m512i) -> __m512i {
+        with_features!(T: "vpclmulqdq", "avx512f" => _mm512_clmulepi64_epi128::<0x10>(a, b))
+    }
+}

@@ -1,0 +1,82 @@
+//! Which code runs on this CPU.
+//!
+//! The choice is made at run time and needs no build flags. With the `std` feature, the variable
+//! `EVENKEEL_CPU_DISABLE` hides features from it: a comma-separated list of the names in
+//! [`features`], or `all`. Features that depend on a hidden one are hidden too, and unknown names
+//! are ignored. The variable is read once, and can only select slower constant-time code.
+//!
+//! ```
+//! let backend = evenkeel::cpu::Backend::detect();
+//! println!("AES on {}, GHASH on {}", backend.aes(), backend.ghash());
+//! ```
+
+use core::fmt;
+
+use crate::arch::Cpu;
+
+/// A family of instructions that an algorithm runs on. All are constant-time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tier {
+    /// VAES or VPCLMULQDQ on 512-bit registers.
+    Vaes512,
+    /// VAES or VPCLMULQDQ on 256-bit registers.
+    Vaes256,
+    /// AES-NI or PCLMULQDQ. It needs no AVX.
+    AesNi,
+    /// Integer arithmetic and logic, for any CPU.
+    Portable,
+}
+
+impl Tier {
+    /// The tier's name in lower case, such as `vaes256`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vaes512 => "vaes512",
+            Self::Vaes256 => "vaes256",
+            Self::AesNi => "aesni",
+            Self::Portable => "portable",
+        }
+    }
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The tiers of the two halves of AES-GCM. A CPU with instructions for only one uses them for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Backend {
+    aes: Tier,
+    ghash: Tier,
+}
+
+impl Backend {
+    #[inline]
+    pub(crate) fn new(aes: Tier, ghash: Tier) -> Self {
+        Self { aes, ghash }
+    }
+
+    /// The backend that every new key in this process gets.
+    pub fn detect() -> Self {
+        Cpu::detect().backend()
+    }
+
+    /// The tier that runs AES.
+    pub fn aes(self) -> Tier {
+        self.aes
+    }
+
+    /// The tier that runs GHASH.
+    pub fn ghash(self) -> Tier {
+        self.ghash
+    }
+}
+
+/// Each CPU feature that the library looks for, by Rust's name for it, and whether it is there
+/// and not hidden. Later releases may list more.
+pub fn features() -> impl Iterator<Item = (&'static str, bool)> {
+    Cpu::detect().features()
+}

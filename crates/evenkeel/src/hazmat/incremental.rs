@@ -1,0 +1,234 @@
+//! One GCM message in pieces of any size.
+//!
+//! Kernels start on a block boundary. So the bytes of an unfinished block wait here to be hashed,
+//! beside the keystream for the rest of that block.
+
+use core::fmt;
+
+use super::gcm::{Gcm, PreCounter, Tag};
+use crate::Error;
+use crate::aead::{apart, check_lengths, verify};
+use crate::arch::{InOut, Secret};
+use crate::kernel::aes::Ctr;
+use crate::kernel::block::{BLOCK_LEN, Block};
+use crate::kernel::gcm::{Gcm as _, OPEN, SEAL};
+use crate::kernel::ghash::Ghash;
+
+/// Encrypts one message in pieces, from [`Gcm::sealer`]. The result does not depend on how the
+/// message is split. A call that fails changes nothing.
+///
+/// ```
+/// use evenkeel::{aead::AesGcm, hazmat::Gcm};
+///
+/// # let (key, nonce) = (AesGcm::new(&[7; 32])?, [1; 12]);
+/// let gcm = Gcm::new(key);
+/// let mut message = *b"two pieces";
+/// let mut sealer = gcm.sealer(&nonce)?;
+/// sealer.update_aad(b"header")?;
+/// sealer.update_in_place(&mut message[..3])?;
+/// sealer.update_in_place(&mut message[3..])?;
+/// let tag = sealer.finish();
+///
+/// let mut opener = gcm.opener(&nonce)?;
+/// opener.update_aad(b"header")?;
+/// opener.update_in_place(&mut message)?; // not to be trusted yet
+/// opener.finish(&tag)?;
+/// assert_eq!(&message, b"two pieces");
+/// # Ok::<(), evenkeel::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct GcmSealer(Message<SEAL>);
+
+impl GcmSealer {
+    pub(super) fn new(gcm: Gcm, j0: Secret<PreCounter>) -> Self {
+        Self(Message::new(gcm, j0))
+    }
+
+    /// Adds associated data, or fails with [`Error::AadAfterData`] once plaintext has been given.
+    pub fn update_aad(&mut self, aad: &[u8]) -> Result<(), Error> {
+        self.0.update_aad(aad)
+    }
+
+    /// Encrypts the next piece.
+    pub fn update_in_place(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
+        self.0.update(InOut::in_place(buffer))
+    }
+
+    /// Encrypts the next piece into `output`, which must be exactly as long.
+    pub fn update_into(&mut self, plaintext: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.0.update(apart(plaintext, output)?)
+    }
+
+    /// Ends the message.
+    #[must_use = "the ciphertext cannot be opened without its tag"]
+    pub fn finish(mut self) -> Tag {
+        let tag = self.0.tag();
+        self.0.gcm.shorten(tag)
+    }
+}
+
+/// Decrypts one message in pieces, from [`Gcm::opener`]. A call that fails changes nothing.
+///
+/// **Its output is unverified.** Until [`finish`](Self::finish) returns `Ok`, anyone may have
+/// chosen those bytes: do not parse, show or act on them, and destroy them if it fails.
+#[derive(Debug)]
+pub struct GcmOpener(Message<OPEN>);
+
+impl GcmOpener {
+    pub(super) fn new(gcm: Gcm, j0: Secret<PreCounter>) -> Self {
+        Self(Message::new(gcm, j0))
+    }
+
+    /// Adds associated data, or fails with [`Error::AadAfterData`] once ciphertext has been given.
+    pub fn update_aad(&mut self, aad: &[u8]) -> Result<(), Error> {
+        self.0.update_aad(aad)
+    }
+
+    /// Decrypts the next piece.
+    pub fn update_in_place(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
+        self.0.update(InOut::in_place(buffer))
+    }
+
+    /// Decrypts the next piece into `output`, which must be exactly as long.
+    pub fn update_into(&mut self, ciphertext: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.0.update(apart(ciphertext, output)?)
+    }
+
+    /// Ends the message and verifies all of it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Authentication`] if anything differs from what was sealed, and
+    /// [`Error::TagLength`] if `tag` is not of the chosen length.
+    pub fn finish(mut self, tag: &[u8]) -> Result<(), Error> {
+        self.0.gcm.check_tag_len(tag)?;
+        verify(self.0.tag(), tag)
+    }
+}
+
+struct Message<const SEALING: bool> {
+    gcm: Gcm,
+    j0: Secret<PreCounter>,
+    aad_len: u64,
+    data_len: u64,
+    /// GHASH's state after the whole blocks so far.
+    state: Secret<u128>,
+    /// The first `waiting` bytes are not yet hashed. Within the data, the others are keystream.
+    block: Secret<Block>,
+    waiting: usize,
+}
+
+impl<const SEALING: bool> Message<SEALING> {
+    fn new(gcm: Gcm, j0: Secret<PreCounter>) -> Self {
+        let (state, block) = (Secret::new(0), Secret::new([0; BLOCK_LEN]));
+        Self { gcm, j0, aad_len: 0, data_len: 0, state, block, waiting: 0 }
+    }
+
+    fn update_aad(&mut self, mut aad: &[u8]) -> Result<(), Error> {
+        if self.data_len > 0 {
+            return Err(Error::AadAfterData);
+        }
+        let aad_len = self.aad_len.saturating_add(aad.len() as u64);
+        check_lengths(aad_len, 0)?;
+        self.aad_len = aad_len;
+
+        while !aad.is_empty() {
+            let piece;
+            (piece, aad) = aad.split_at(self.next_piece_len(aad.len()));
+            if piece.len() >= BLOCK_LEN {
+                *self.state = self.gcm.key.kernel().ghash().absorb(*self.state, piece);
+            } else {
+                self.block[self.waiting..][..piece.len()].copy_from_slice(piece);
+                self.wait_for(piece.len());
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, mut data: InOut<'_>) -> Result<(), Error> {
+        check_lengths(0, self.data_len.saturating_add(data.len() as u64))?;
+        if self.data_len == 0 && data.len() > 0 {
+            self.hash_waiting();
+        }
+        while data.len() > 0 {
+            let mut piece = data.take(self.next_piece_len(data.len()));
+            let len = piece.len();
+            let kernel = self.gcm.key.kernel();
+            let counter = self.j0.counter().advanced((1 + self.data_len / 16) as usize);
+            if len >= BLOCK_LEN {
+                *self.state = kernel.update::<SEALING>(counter, *self.state, piece);
+            } else {
+                if self.waiting == 0 {
+                    *self.block = kernel.aes().keystream_block(counter);
+                }
+                for (index, slot) in self.block[self.waiting..][..len].iter_mut().enumerate() {
+                    let input = piece.input()[index];
+                    let output = input ^ *slot;
+                    piece.output()[index] = output;
+                    *slot = if SEALING { output } else { input };
+                }
+                self.wait_for(len);
+            }
+            self.data_len += len as u64;
+        }
+        Ok(())
+    }
+
+    /// How many of `available` bytes to take next: whole blocks, or part of a single one.
+    fn next_piece_len(&self, available: usize) -> usize {
+        if self.waiting == 0 && available >= BLOCK_LEN {
+            available - available % BLOCK_LEN
+        } else {
+            available.min(BLOCK_LEN - self.waiting)
+        }
+    }
+
+    fn wait_for(&mut self, added: usize) {
+        self.waiting += added;
+        if self.waiting == BLOCK_LEN {
+            self.hash_waiting();
+        }
+    }
+
+    fn hash_waiting(&mut self) {
+        if self.waiting > 0 {
+            let waiting = &self.block[..core::mem::take(&mut self.waiting)];
+            *self.state = self.gcm.key.kernel().ghash().absorb(*self.state, waiting);
+        }
+    }
+
+    fn tag(&mut self) -> Block {
+        self.hash_waiting();
+        self.gcm.key.kernel().tag(self.j0.counter(), *self.state, self.aad_len, self.data_len)
+    }
+}
+
+impl<const SEALING: bool> fmt::Debug for Message<SEALING> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Message");
+        fields.field("aad_len", &self.aad_len).field("data_len", &self.data_len);
+        fields.finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::aead::AesGcm;
+
+    #[test]
+    fn the_limits_count_all_pieces_and_a_refused_piece_is_untouched() {
+        let mut sealer = Gcm::new(AesGcm::new(&[0; 16]).unwrap()).sealer(&[0; 12]).unwrap();
+        sealer.0.aad_len = (1 << 61) - 2;
+        assert!(matches!(sealer.update_aad(&[0; 2]), Err(Error::AadTooLong { .. })));
+        sealer.update_aad(&[0]).unwrap();
+        sealer.0.hash_waiting();
+
+        sealer.0.data_len = (1 << 36) - 48;
+        let mut piece = [0; 17];
+        assert!(matches!(sealer.update_in_place(&mut piece), Err(Error::MessageTooLong { .. })));
+        assert_eq!(piece, [0; 17]);
+        sealer.update_in_place(&mut piece[..16]).unwrap();
+        assert!(matches!(sealer.update_in_place(&mut [0]), Err(Error::MessageTooLong { .. })));
+    }
+}

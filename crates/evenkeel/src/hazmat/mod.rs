@@ -1,0 +1,10 @@
+//! Calls that are easy to misuse, for data and protocols that need them.
+//!
+//! They are as constant-time as the rest, but they allow weak parameters and hand out plaintext
+//! before it is verified. For new designs use [`aead`](crate::aead) or [`stream`](crate::stream).
+
+mod gcm;
+mod incremental;
+
+pub use gcm::{Gcm, Tag};
+pub use incremental::{GcmOpener, GcmSealer};

@@ -1,0 +1,142 @@
+//! The AES S-box as a Boolean circuit, applied to 64 bytes at once.
+//!
+//! The circuit and its signal names are those of Joan Boyar and René Peralta, "A new
+//! combinational logic minimization technique with applications to cryptology" (2010).
+
+use super::schedule::SubWord;
+
+/// Eight words, of which word `i` holds bit `i` of 64 bytes.
+pub(super) type Planes = [u64; 8];
+
+/// The constant of the S-box's affine map, which [`substitute`] leaves out.
+pub(super) const AFFINE_CONSTANT: u8 = 0x63;
+
+/// Replaces each byte `b` by `S(b) ^ AFFINE_CONSTANT`.
+#[inline(always)]
+pub(super) fn substitute(planes: Planes) -> Planes {
+    let [x7, x6, x5, x4, x3, x2, x1, x0] = planes;
+
+    // Into the tower field, with the sums that its multiplications need.
+    let y14 = x3 ^ x5;
+    let y13 = x0 ^ x6;
+    let y9 = x0 ^ x3;
+    let y8 = x0 ^ x5;
+    let t0 = x1 ^ x2;
+    let y1 = t0 ^ x7;
+    let y4 = y1 ^ x3;
+    let y12 = y13 ^ y14;
+    let y2 = y1 ^ x0;
+    let y5 = y1 ^ x6;
+    let y3 = y5 ^ y8;
+    let t1 = x4 ^ y12;
+    let y15 = t1 ^ x5;
+    let y20 = t1 ^ x1;
+    let y6 = y15 ^ x7;
+    let y10 = y15 ^ t0;
+    let y11 = y20 ^ y9;
+    let y7 = x7 ^ y11;
+    let y17 = y10 ^ y11;
+    let y19 = y10 ^ y8;
+    let y16 = t0 ^ y11;
+    let y21 = y13 ^ y16;
+    let y18 = x0 ^ y16;
+
+    // The norm down to GF(16).
+    let t2 = y12 & y15;
+    let t7 = y13 & y16;
+    let t12 = y9 & y11;
+    let t14 = (y14 & y17) ^ t12;
+    let t16 = (y8 & y10) ^ t12;
+    let t21 = (y3 & y6) ^ t2 ^ t14 ^ y20;
+    let t22 = (y4 & x7) ^ t2 ^ t16 ^ y19;
+    let t23 = (y5 & y1) ^ t7 ^ t14 ^ y21;
+    let t24 = (y2 & y7) ^ t7 ^ t16 ^ y18;
+
+    // Its inverse.
+    let t25 = t21 ^ t22;
+    let t26 = t21 & t23;
+    let t27 = t24 ^ t26;
+    let t29 = (t25 & t27) ^ t22;
+    let t33 = ((t22 ^ t26) & (t23 ^ t24)) ^ t24;
+    let t36 = t24 & (t27 ^ t33);
+    let t37 = t36 ^ t23 ^ t33;
+    let t40 = t25 ^ (t29 & (t27 ^ t36));
+
+    // The inverse in GF(256), as 18 products.
+    let t41 = t40 ^ t37;
+    let t42 = t29 ^ t33;
+    let t43 = t29 ^ t40;
+    let t44 = t33 ^ t37;
+    let t45 = t42 ^ t41;
+    let (z0, z1, z2) = (t44 & y15, t37 & y6, t33 & x7);
+    let (z3, z4, z5) = (t43 & y16, t40 & y1, t29 & y7);
+    let (z6, z7, z8) = (t42 & y11, t45 & y17, t41 & y10);
+    let (z9, z10, z11) = (t44 & y12, t37 & y3, t33 & y4);
+    let (z12, z13, z14) = (t43 & y13, t40 & y5, t29 & y2);
+    let (z15, z16, z17) = (t42 & y9, t45 & y14, t41 & y8);
+
+    // Out of the tower field and through the affine map.
+    let t46 = z15 ^ z16;
+    let t48 = z5 ^ z13;
+    let t49 = z9 ^ z10;
+    let t50 = z2 ^ z12;
+    let t52 = z7 ^ z8;
+    let t53 = z0 ^ z3;
+    let t54 = z6 ^ z7;
+    let t57 = t50 ^ t53;
+    let t58 = z4 ^ t46;
+    let t59 = z3 ^ t54;
+    let t61 = z14 ^ t57;
+    let t62 = t52 ^ t58;
+    let t63 = t49 ^ t58;
+    let t64 = z4 ^ t59;
+    let t65 = t61 ^ t62;
+    let t66 = z1 ^ t63;
+    let s0 = t59 ^ t63;
+    let s3 = t53 ^ t66;
+    let s1 = t64 ^ s3;
+    let s2 = z16 ^ z17 ^ t64 ^ t65;
+    let s4 = z2 ^ z5 ^ t66;
+    let s5 = z10 ^ z11 ^ t65;
+    let s6 = z12 ^ t48 ^ t62;
+    let s7 = t48 ^ t46 ^ t57;
+    [s7, s6, s5, s4, s3, s2, s1, s0]
+}
+
+/// The circuit as the key schedule's S-box.
+#[derive(Clone, Copy)]
+pub(super) struct Circuit;
+
+impl SubWord for Circuit {
+    fn sub_word(self, word: u32) -> u32 {
+        // Only the lowest bit of each byte of a plane is of use. The others ride along.
+        const LOW_BITS: u32 = 0x0101_0101;
+        let planes = substitute(core::array::from_fn(|bit| u64::from(word >> bit)));
+        let mut result = LOW_BITS * u32::from(AFFINE_CONSTANT);
+        for (bit, plane) in planes.into_iter().enumerate() {
+            result ^= (plane as u32 & LOW_BITS) << bit;
+        }
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn multiply(a: u8, b: u8) -> u8 {
+        (0..8).rev().fold(0, |sum: u8, bit| (sum << 1) ^ ((sum >> 7) * 0x1b) ^ ((b >> bit & 1) * a))
+    }
+
+    #[test]
+    fn the_circuit_is_inversion_then_the_affine_map() {
+        for byte in 0..=255 {
+            let inverse = (1..=255).find(|&other| multiply(byte, other) == 1).unwrap_or(0);
+            let expected = (0..5).fold(0x63, |sum, shift| sum ^ inverse.rotate_left(shift));
+            assert_eq!(
+                Circuit.sub_word(u32::from_le_bytes([byte; 4])).to_le_bytes(),
+                [expected; 4]
+            );
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The 16-byte block, and access to a shorter one that stays inside its slice.
+//!
+//! Short blocks move as at most three overlapping integers. A copy through a padded buffer would
+//! be simpler, but calls `memcpy` and then stalls the load that follows it.
+
+pub(crate) const BLOCK_LEN: usize = 16;
+
+pub(crate) type Block = [u8; BLOCK_LEN];
+
+/// Reads up to 16 bytes as a little-endian integer.
+#[inline(always)]
+pub(crate) fn read_padded(bytes: &[u8]) -> u128 {
+    let len = bytes.len();
+    debug_assert!(len <= BLOCK_LEN);
+    if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        // The overlap can be all 64 bits, which one shift cannot remove.
+        let half_overlap = 4 * (BLOCK_LEN - len);
+        let high = (u64::from_le_bytes(*tail) >> half_overlap) >> half_overlap;
+        u128::from(u64::from_le_bytes(*head)) | (u128::from(high) << 64)
+    } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        let tail = u64::from(u32::from_le_bytes(*tail)) << (8 * (len - 4));
+        u128::from(u64::from(u32::from_le_bytes(*head)) | tail)
+    } else if len > 0 {
+        let placed = |index: usize| u32::from(bytes[index]) << (8 * index);
+        u128::from(placed(0) | placed(len / 2) | placed(len - 1))
+    } else {
+        0
+    }
+}
+
+/// Fills up to 16 bytes with the low end of a little-endian integer.
+#[inline(always)]
+pub(crate) fn write_truncated(value: u128, bytes: &mut [u8]) {
+    let len = bytes.len();
+    debug_assert!(len <= BLOCK_LEN);
+    let low = value as u64;
+    if len >= 8 {
+        let tail = (value >> (8 * (len - 8))) as u64;
+        bytes[len - 8..].copy_from_slice(&tail.to_le_bytes());
+        bytes[..8].copy_from_slice(&low.to_le_bytes());
+    } else if len >= 4 {
+        let tail = (low >> (8 * (len - 4))) as u32;
+        bytes[len - 4..].copy_from_slice(&tail.to_le_bytes());
+        bytes[..4].copy_from_slice(&(low as u32).to_le_bytes());
+    } else if len > 0 {
+        for index in [0, len / 2, len - 1] {
+            bytes[index] = (low >> (8 * index)) as u8;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_blocks_move_as_a_padded_copy_would() {
+        let source: Block = core::array::from_fn(|i| 0xa1 + i as u8);
+        for len in 0..=BLOCK_LEN {
+            let mut padded = [0; BLOCK_LEN];
+            padded[..len].copy_from_slice(&source[..len]);
+            assert_eq!(read_padded(&source[..len]).to_le_bytes(), padded);
+
+            let mut written = [0; BLOCK_LEN];
+            write_truncated(u128::from_le_bytes(source), &mut written[..len]);
+            assert_eq!(written, padded);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! GCM (SP 800-38D, section 7) over any counter mode and any GHASH.
+
+mod fused;
+
+pub(crate) use fused::Fused;
+
+use super::aes::{Counter, Ctr, KeyBytes, fixsliced};
+use super::block::{BLOCK_LEN, Block};
+use super::ghash::{Ghash, integer};
+use crate::arch::InOut;
+
+/// Values of the `SEALING` parameter. GHASH covers the ciphertext, so the direction decides
+/// whether it reads a buffer after the keystream or before.
+pub(crate) const SEAL: bool = true;
+pub(crate) const OPEN: bool = false;
+
+/// What is encrypted to make the hash key.
+const ZERO_BLOCK: Counter<'static> = Counter { prefix: &[0; 12], value: 0 };
+
+/// A GCM key. The provided methods run its two halves in turn; [`Fused`] runs them at once.
+pub(crate) trait Gcm {
+    fn aes(&self) -> &impl Ctr;
+    fn ghash(&self) -> &impl Ghash;
+
+    /// Applies the keystream from `counter` to `data`, and absorbs the ciphertext into `state`.
+    fn update<const SEALING: bool>(
+        &self,
+        mut counter: Counter<'_>,
+        mut state: u128,
+        mut data: InOut<'_>,
+    ) -> u128 {
+        // Small enough that the second pass finds it in the first-level cache.
+        const PIECE_LEN: usize = 4096;
+        while data.len() > 0 {
+            let mut piece = data.take(data.len().min(PIECE_LEN));
+            if !SEALING {
+                state = self.ghash().absorb(state, piece.input());
+            }
+            self.aes().apply_keystream(counter, piece.reborrow());
+            if SEALING {
+                state = self.ghash().absorb(state, piece.output());
+            }
+            counter = counter.advanced(PIECE_LEN / BLOCK_LEN);
+        }
+        state
+    }
+
+    /// The tag of a message whose associated data and ciphertext are in `state`.
+    fn tag(&self, j0: Counter<'_>, state: u128, aad_len: u64, data_len: u64) -> Block {
+        let hash = self.ghash().finish(state, length_block(aad_len, data_len));
+        let mask = self.aes().keystream_block(j0);
+        (u128::from_ne_bytes(hash) ^ u128::from_ne_bytes(mask)).to_ne_bytes()
+    }
+
+    /// Encrypts or decrypts a whole message and returns its right tag. `j0` is the standard's
+    /// pre-counter block.
+    fn message<const SEALING: bool>(&self, j0: Counter<'_>, aad: &[u8], data: InOut<'_>) -> Block {
+        let data_len = data.len() as u64;
+        let state = self.update::<SEALING>(j0.advanced(1), self.ghash().absorb(0, aad), data);
+        self.tag(j0, state, aad.len() as u64, data_len)
+    }
+
+    /// The pre-counter block for a nonce that is not 12 bytes long.
+    fn hash_nonce(&self, nonce: &[u8]) -> Block {
+        self.ghash().finish(self.ghash().absorb(0, nonce), length_block(0, nonce.len() as u64))
+    }
+}
+
+/// The last block that GCM hashes: two lengths in bits.
+#[inline(always)]
+fn length_block(aad_len: u64, data_len: u64) -> u128 {
+    (u128::from(aad_len << 3) << 64) | u128::from(data_len << 3)
+}
+
+/// Any AES with any GHASH, for CPUs that lack instructions for one or both.
+#[derive(Clone, Copy)]
+pub(crate) struct Split<A, G> {
+    aes: A,
+    ghash: G,
+}
+
+impl<A: Ctr, G: Ghash> Split<A, G> {
+    pub(crate) fn new(aes: A, new_ghash: impl FnOnce(Block) -> G) -> Self {
+        Self { ghash: new_ghash(aes.keystream_block(ZERO_BLOCK)), aes }
+    }
+}
+
+impl<A: Ctr, G: Ghash> Gcm for Split<A, G> {
+    fn aes(&self) -> &impl Ctr {
+        &self.aes
+    }
+
+    fn ghash(&self) -> &impl Ghash {
+        &self.ghash
+    }
+}
+
+/// The tier that every CPU has.
+pub(crate) type Portable = Split<fixsliced::AesKey, integer::GhashKey>;
+
+pub(crate) fn portable(key: KeyBytes<'_>) -> Portable {
+    Split::new(fixsliced::AesKey::new(key), integer::GhashKey::new)
+}

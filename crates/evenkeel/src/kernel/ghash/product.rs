@@ -1,0 +1,101 @@
+//! Sums of unreduced products on carry-less multiply instructions, one sum in each lane.
+
+use super::FOLD;
+use crate::kernel::lanes::{ClmulLanes, Formula};
+
+/// `low + middle * y + high * y^2`. Under Karatsuba, `middle` also holds `low + high` until
+/// [`Sum::reduce`] takes them out.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<L: ClmulLanes> {
+    lanes: L,
+    formula: Formula,
+    low: L::Vector,
+    middle: L::Vector,
+    high: L::Vector,
+}
+
+impl<L: ClmulLanes> Sum<L> {
+    #[inline(always)]
+    pub(crate) fn new(lanes: L, formula: Formula) -> Self {
+        Self { lanes, formula, low: lanes.zero(), middle: lanes.zero(), high: lanes.zero() }
+    }
+
+    /// Adds `a * b`.
+    #[inline(always)]
+    pub(super) fn add(&mut self, a: L::Vector, b: L::Vector) {
+        let lanes = self.lanes;
+        let middle = match self.formula {
+            Formula::Schoolbook => cross_terms(lanes, a, b),
+            Formula::Karatsuba => lanes.mul_low(fold(lanes, a), fold(lanes, b)),
+        };
+        self.low = lanes.xor(self.low, lanes.mul_low(a, b));
+        self.middle = lanes.xor(self.middle, middle);
+        self.high = lanes.xor(self.high, lanes.mul_high(a, b));
+    }
+
+    /// Adds `a * key_a + b * key_b`. `folds` has the XOR of the halves of `key_a` in its low half,
+    /// and that of `key_b` in its high half.
+    #[inline(always)]
+    pub(super) fn add_pair(
+        &mut self,
+        [a, b]: [L::Vector; 2],
+        keys: [L::Vector; 2],
+        folds: L::Vector,
+    ) {
+        let lanes = self.lanes;
+        let [key_a, key_b] = keys;
+        self.low =
+            lanes.pin(lanes.xor3(self.low, lanes.mul_low(a, key_a), lanes.mul_low(b, key_b)));
+        self.high =
+            lanes.pin(lanes.xor3(self.high, lanes.mul_high(a, key_a), lanes.mul_high(b, key_b)));
+        let (middle_a, middle_b) = match self.formula {
+            Formula::Schoolbook => (cross_terms(lanes, a, key_a), cross_terms(lanes, b, key_b)),
+            Formula::Karatsuba => {
+                // One shuffle serves both: it folds `a` in the low half and `b` in the high.
+                let inner = lanes.straddle(a, b);
+                (
+                    lanes.mul_low(lanes.xor(a, inner), folds),
+                    lanes.mul_high(lanes.xor(b, inner), folds),
+                )
+            }
+        };
+        self.middle = lanes.pin(lanes.xor3(self.middle, middle_a, middle_b));
+    }
+
+    /// The sum divided by `y^2`, modulo `P`.
+    #[inline(always)]
+    pub(super) fn reduce(self) -> L::Vector {
+        let Self { lanes, formula, low, mut middle, high } = self;
+        if let Formula::Karatsuba = formula {
+            middle = lanes.xor3(middle, low, high);
+        }
+        add_over_y(lanes, high, add_over_y(lanes, middle, low))
+    }
+}
+
+/// `a . b` in each lane.
+#[inline(always)]
+pub(super) fn multiply<L: ClmulLanes>(lanes: L, a: L::Vector, b: L::Vector) -> L::Vector {
+    let mut sum = Sum::new(lanes, Formula::Schoolbook);
+    sum.add(a, b);
+    sum.reduce()
+}
+
+/// The XOR of the two halves, in both halves.
+#[inline(always)]
+fn fold<L: ClmulLanes>(lanes: L, vector: L::Vector) -> L::Vector {
+    lanes.xor(vector, lanes.swap_halves(vector))
+}
+
+#[inline(always)]
+fn cross_terms<L: ClmulLanes>(lanes: L, a: L::Vector, b: L::Vector) -> L::Vector {
+    lanes.xor(lanes.mul_cross(a, b), lanes.mul_cross(b, a))
+}
+
+/// `upper + lower / y`: the high half of `lower` moves down, and its low half comes back as
+/// `w * y + w * FOLD`.
+#[inline(always)]
+fn add_over_y<L: ClmulLanes>(lanes: L, upper: L::Vector, lower: L::Vector) -> L::Vector {
+    let folded = lanes.mul_low(lower, lanes.splat(u128::from(FOLD)));
+    lanes.xor3(folded, upper, lanes.swap_halves(lower))
+}

@@ -1,0 +1,117 @@
+//! What a vector kernel needs from a CPU.
+//!
+//! A vector is one or more lanes of 16 bytes, and no operation mixes lanes unless it says so.
+//! Read as an integer, a lane is little-endian. The traits are implemented on zero-sized tokens
+//! that prove the CPU has the instructions, so every method is safe.
+//!
+//! A lane method becomes one instruction only once it is inlined into [`Lanes::enter`]. So
+//! whatever calls one is `#[inline(always)]`, and is not a closure handed to an iterator adapter.
+
+use super::block::{BLOCK_LEN, Block};
+
+/// The most lanes that any tier has.
+pub(crate) const MAX_LANES: usize = 4;
+
+pub(crate) trait Lanes: Copy {
+    type Vector: Copy;
+
+    /// Blocks in a vector: a power of two, at most [`MAX_LANES`].
+    const LANES: usize;
+    /// Bytes in a vector.
+    const BYTES: usize = Self::LANES * BLOCK_LEN;
+
+    /// Runs an `#[inline(always)]` closure in a function of its own that may use the tier's
+    /// instructions.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// Hides a value from the optimiser, and fixes its place among other pinned values. Without
+    /// this, LLVM regroups sums and undoes the interleaving of a fused loop, and then spills.
+    fn pin(self, vector: Self::Vector) -> Self::Vector;
+
+    fn zero(self) -> Self::Vector;
+    /// Loads the first [`Self::BYTES`] bytes.
+    fn load(self, bytes: &[u8]) -> Self::Vector;
+    /// Stores to the first [`Self::BYTES`] bytes.
+    fn store(self, vector: Self::Vector, bytes: &mut [u8]);
+    /// Loads at most [`Self::BYTES`] bytes, padded with zeros, touching nothing beyond them.
+    fn load_partial(self, bytes: &[u8]) -> Self::Vector;
+    /// Fills at most [`Self::BYTES`] bytes, touching nothing beyond them.
+    fn store_partial(self, vector: Self::Vector, bytes: &mut [u8]);
+
+    /// A block from memory in every lane.
+    fn broadcast(self, block: &Block) -> Self::Vector;
+    /// An integer in every lane.
+    fn splat(self, value: u128) -> Self::Vector;
+    /// The first lane in every lane.
+    fn broadcast_first(self, vector: Self::Vector) -> Self::Vector;
+    /// The first lane.
+    fn first_lane(self, vector: Self::Vector) -> u128;
+    /// A vector whose first lane is the XOR of all lanes. Its other lanes are unspecified.
+    fn xor_lanes(self, vector: Self::Vector) -> Self::Vector;
+
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Adds 32-bit words, wrapping each.
+    fn add_words(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Byte `i` of each lane becomes its byte `order[i]`, or zero if that index is 0x80.
+    fn shuffle(self, vector: Self::Vector, order: &Block) -> Self::Vector;
+    /// The high half of `a`, then the low half of `b`.
+    fn straddle(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    #[inline(always)]
+    fn xor3(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
+        self.xor(a, self.xor(b, c))
+    }
+
+    #[inline(always)]
+    fn swap_halves(self, vector: Self::Vector) -> Self::Vector {
+        self.straddle(vector, vector)
+    }
+
+    #[inline(always)]
+    fn reverse_bytes(self, vector: Self::Vector) -> Self::Vector {
+        self.shuffle(vector, &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0])
+    }
+
+    /// An integer in one lane, and zero in the others.
+    #[inline(always)]
+    fn in_lane(self, lane: usize, value: u128) -> Self::Vector {
+        let mut mask = [[0; BLOCK_LEN]; MAX_LANES];
+        mask[lane] = [0xff; BLOCK_LEN];
+        self.and(self.splat(value), self.load(mask.as_flattened()))
+    }
+}
+
+/// AES rounds in hardware, named as in FIPS 197.
+pub(crate) trait AesLanes: Lanes {
+    /// The same tier at one lane, for work that has only one block.
+    type Single: AesLanes;
+
+    fn single(self) -> Self::Single;
+    /// SubBytes, ShiftRows, MixColumns, then AddRoundKey.
+    fn round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    /// A round without MixColumns.
+    fn last_round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+}
+
+/// How a 128-bit product is built from 64-bit ones.
+#[derive(Clone, Copy)]
+pub(crate) enum Formula {
+    /// Four multiplies: best where a multiply costs no more than a shuffle.
+    Schoolbook,
+    /// Three multiplies, and a fold of each operand's halves.
+    Karatsuba,
+}
+
+/// Carry-less multiplication of 64-bit halves into whole lanes.
+pub(crate) trait ClmulLanes: Lanes {
+    /// The formula for long messages.
+    const FORMULA: Formula;
+
+    /// The low half of `a` times the low half of `b`.
+    fn mul_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The high half of `a` times the high half of `b`.
+    fn mul_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The low half of `a` times the high half of `b`.
+    fn mul_cross(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+}

@@ -1,0 +1,187 @@
+//! Agreement with the oracles, at the lengths, alignments and splits where kernels change path.
+
+use evenkeel::aead::AesGcm;
+use evenkeel::hazmat::Gcm;
+use evenkeel_testkit::{Rng, proptest_config};
+use proptest::prelude::*;
+
+use crate::reference::{Textbook, aws_lc};
+use crate::{KEY_LENGTHS, keys};
+
+const NONCE: [u8; 12] = *b"twelve bytes";
+
+/// Seals and opens, in place and apart, on each of `keys`.
+fn agrees(key: &[u8], keys: &[(&str, AesGcm)], aad: &[u8], plaintext: &[u8]) {
+    let (ciphertext, tag) = aws_lc(key, &NONCE, aad, plaintext);
+    for (name, ours) in keys {
+        let case = (name, key.len(), aad.len(), plaintext.len());
+        let mut buffer = plaintext.to_vec();
+        assert_eq!(ours.seal_in_place(&NONCE, aad, &mut buffer), Ok(tag), "{case:?}");
+        assert!(buffer == ciphertext, "{case:?}");
+        assert_eq!(ours.open_in_place(&NONCE, aad, &mut buffer, &tag), Ok(()), "{case:?}");
+        assert!(buffer == plaintext, "{case:?}");
+
+        buffer.fill(0xee);
+        assert_eq!(ours.seal_into(&NONCE, aad, plaintext, &mut buffer), Ok(tag), "{case:?}");
+        assert!(buffer == ciphertext, "{case:?}");
+        buffer.fill(0xee);
+        assert_eq!(ours.open_into(&NONCE, aad, &ciphertext, &mut buffer, &tag), Ok(()), "{case:?}");
+        assert!(buffer == plaintext, "{case:?}");
+    }
+}
+
+#[test]
+fn every_message_and_aad_length_to_2_kib() {
+    let mut rng = Rng::new(1);
+    for key_len in KEY_LENGTHS {
+        let (key, bytes) = (rng.bytes(key_len), rng.bytes(2048));
+        let keys = keys(&key);
+        for len in 0..=2048 {
+            agrees(&key, &keys, &bytes[2048 - len % 37..], &bytes[..len]);
+            agrees(&key, &keys, &bytes[..len], &bytes[2048 - len % 67..]);
+        }
+    }
+}
+
+#[test]
+fn long_messages_around_batch_boundaries() {
+    let mut rng = Rng::new(2);
+    let bytes = rng.bytes((1 << 18) + 1);
+    for boundary in (5..=34).map(|batches| batches * 512).chain([1 << 16, 1 << 18]) {
+        for len in [boundary - 1, boundary, boundary + 1] {
+            let key = rng.bytes(KEY_LENGTHS[(len + boundary / 512) % 3]);
+            agrees(&key, &keys(&key), &bytes[..13], &bytes[..len]);
+        }
+    }
+}
+
+/// Words of all ones make the most carries in the integer GHASH.
+#[test]
+fn dense_and_sparse_bits() {
+    let mut rng = Rng::new(3);
+    for _ in 0..20 {
+        let key = rng.bytes(16);
+        let keys = keys(&key);
+        for byte in [0x00, 0xff, 0x11, 0x88] {
+            agrees(&key, &keys, &[byte; 600], &[]);
+        }
+    }
+}
+
+#[test]
+fn every_alignment_leaves_its_neighbours_alone() {
+    let mut rng = Rng::new(4);
+    let (key, source) = (rng.bytes(32), rng.bytes(1300));
+    let keys = keys(&key);
+    for offset in 0..64 {
+        for len in [7, 45, 1024 + 64 + 29] {
+            let (aad, plaintext) = (&source[offset..][..21], &source[offset * 5 % 64..][..len]);
+            let (ciphertext, tag) = aws_lc(&key, &NONCE, aad, plaintext);
+            let framed = |bytes: &[u8]| [&vec![0xee; offset], bytes, &[0xee; 64]].concat();
+            for (name, key) in &keys {
+                let mut frame = vec![0xee; offset + len + 64];
+                let sealed = key.seal_into(&NONCE, aad, plaintext, &mut frame[offset..][..len]);
+                assert!(sealed == Ok(tag) && frame == framed(&ciphertext), "{name} {offset} {len}");
+                key.open_in_place(&NONCE, aad, &mut frame[offset..][..len], &tag).unwrap();
+                assert!(frame == framed(plaintext), "{name} {offset} {len}");
+            }
+        }
+    }
+}
+
+/// Runs a message through the `hazmat` calls, whole and in pieces that end at `cuts`.
+fn hazmat_agrees(key: &[u8], nonce: &[u8], aad: &[u8], plaintext: &[u8], cuts: &[Vec<usize>]) {
+    let (ciphertext, tag) = Textbook::new(key).seal(nonce, aad, plaintext);
+    for (name, key) in keys(key) {
+        let gcm = Gcm::new(key);
+        let mut buffer = vec![0; plaintext.len()];
+        let ours = gcm.seal_into(nonce, aad, plaintext, &mut buffer).unwrap();
+        assert!(*ours == tag && buffer == ciphertext, "{name} {nonce:x?}");
+        gcm.open_into(nonce, aad, &ciphertext, &mut buffer, &tag).unwrap();
+        assert!(buffer == plaintext, "{name} {nonce:x?}");
+
+        for cuts in cuts {
+            let (mut sealer, mut opener) = (gcm.sealer(nonce).unwrap(), gcm.opener(nonce).unwrap());
+            for piece in pieces(aad.len(), cuts) {
+                sealer.update_aad(&aad[piece.clone()]).unwrap();
+                opener.update_aad(&aad[piece]).unwrap();
+            }
+            for (index, piece) in pieces(plaintext.len(), cuts).enumerate() {
+                let (plain, sealed) = (&plaintext[piece.clone()], &ciphertext[piece]);
+                let mut buffer = plain.to_vec();
+                if index % 2 == 0 {
+                    sealer.update_in_place(&mut buffer).unwrap();
+                    assert!(buffer == sealed, "{name} {cuts:?}");
+                    opener.update_into(sealed, &mut buffer).unwrap();
+                } else {
+                    sealer.update_into(plain, &mut buffer).unwrap();
+                    assert!(buffer == sealed, "{name} {cuts:?}");
+                    opener.update_in_place(&mut buffer).unwrap();
+                }
+                assert!(buffer == plain, "{name} {cuts:?}");
+            }
+            assert_eq!(*sealer.finish(), tag, "{name} {cuts:?}");
+            assert_eq!(opener.finish(&tag), Ok(()), "{name} {cuts:?}");
+        }
+    }
+}
+
+fn pieces(len: usize, cuts: &[usize]) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let mut start = 0;
+    cuts.iter().chain([&usize::MAX]).map(move |&cut| {
+        let end = cut.clamp(start, len);
+        std::mem::replace(&mut start, end)..end
+    })
+}
+
+#[test]
+fn every_split_in_two_and_every_piece_size() {
+    let mut rng = Rng::new(5);
+    let in_two = (0..=1100).map(|cut| vec![cut]);
+    let regular = (1..=70).map(|size| (0..1100).step_by(size).collect());
+    let cuts: Vec<_> = in_two.chain(regular).collect();
+    hazmat_agrees(&rng.bytes(16), &NONCE, &rng.bytes(150), &rng.bytes(1100), &cuts);
+}
+
+#[test]
+fn every_nonce_length_to_160() {
+    let mut rng = Rng::new(6);
+    for len in 1..=160 {
+        let key = rng.bytes(KEY_LENGTHS[len % 3]);
+        hazmat_agrees(&key, &rng.bytes(len), &rng.bytes(13), &rng.bytes(70), &[vec![5]]);
+    }
+}
+
+/// A carry out of the counter would show, since the bytes above it are all ones.
+#[test]
+fn the_counter_wraps_in_32_bits_at_every_position_of_a_batch() {
+    let mut rng = Rng::new(7);
+    let (key, plaintext) = (rng.bytes(16), rng.bytes(16 * 110 + 5));
+    let textbook = Textbook::new(&key);
+    for blocks_before_wrap in 0..112 {
+        let j0 = u128::MAX - blocks_before_wrap;
+        let nonce = textbook.nonce_for(j0);
+        assert_eq!(textbook.j0(&nonce), j0);
+        hazmat_agrees(&key, &nonce, b"", &plaintext, &[vec![21, 700]]);
+    }
+}
+
+proptest! {
+    #![proptest_config(proptest_config(128))]
+
+    #[test]
+    fn any_key_nonce_and_split(
+        seed: u64,
+        key_len in prop::sample::select(&KEY_LENGTHS[..]),
+        nonce_len in prop_oneof![Just(12), 1..40_usize],
+        aad_len in prop_oneof![0..40_usize, 0..3000_usize],
+        len in prop_oneof![0..300_usize, 0..10_000_usize],
+        mut cuts in prop::collection::vec(prop_oneof![0..100_usize, 0..10_000_usize], 0..8),
+    ) {
+        let mut rng = Rng::new(seed);
+        let [key, nonce, aad, plaintext] = [key_len, nonce_len, aad_len, len].map(|len| rng.bytes(len));
+        cuts.sort_unstable();
+        agrees(&key, &keys(&key), &aad, &plaintext);
+        hazmat_agrees(&key, &nonce, &aad, &plaintext, &[cuts]);
+    }
+}

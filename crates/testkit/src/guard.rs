@@ -1,0 +1,73 @@
+//! Memory that faults when it is touched out of bounds.
+
+#![allow(unsafe_code)]
+
+use std::{io, ptr, slice};
+
+/// Zeroed pages with an inaccessible page on each side. They take no memory until they are used.
+pub struct Guarded {
+    mapping: *mut u8,
+    page: usize,
+    len: usize,
+}
+
+impl Guarded {
+    /// At least `len` usable bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the system will not reserve that much.
+    pub fn new(len: usize) -> io::Result<Self> {
+        // SAFETY: it takes no pointer.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        let len = len.next_multiple_of(page);
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE;
+        // SAFETY: the system chooses the address, so nothing is replaced.
+        let mapping =
+            unsafe { libc::mmap(ptr::null_mut(), len + 2 * page, libc::PROT_NONE, flags, -1, 0) };
+        if mapping == libc::MAP_FAILED {
+            return Err(io::Error::last_os_error());
+        }
+        let this = Self { mapping: mapping.cast(), page, len };
+        // SAFETY: the range is inside the new mapping.
+        match unsafe {
+            libc::mprotect(mapping.byte_add(page), len, libc::PROT_READ | libc::PROT_WRITE)
+        } {
+            0 => Ok(this),
+            _ => Err(io::Error::last_os_error()),
+        }
+    }
+
+    /// All the usable bytes. The byte before them and the byte after them fault.
+    pub fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: `new` made this range readable and writable, and `self` owns it.
+        unsafe { slice::from_raw_parts_mut(self.mapping.add(self.page), self.len) }
+    }
+}
+
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        // SAFETY: this is the whole mapping, and no borrow of it outlives `self`.
+        unsafe { libc::munmap(self.mapping.cast(), self.len + 2 * self.page) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::pipe;
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+
+    #[test]
+    fn the_bytes_on_either_side_cannot_be_read() {
+        let mut guarded = Guarded::new(1).unwrap();
+        let range = guarded.bytes().as_ptr_range();
+        let (_reader, writer) = pipe().unwrap();
+        // SAFETY: the kernel checks the address, and answers a bad one with an error.
+        let readable =
+            |byte: *const u8| unsafe { libc::write(writer.as_raw_fd(), byte.cast(), 1) == 1 };
+        assert!(readable(range.start) && readable(range.end.wrapping_sub(1)));
+        assert!(!readable(range.start.wrapping_sub(1)) && !readable(range.end));
+    }
+}
