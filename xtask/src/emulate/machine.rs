@@ -1,6 +1,6 @@
-//! An emulated Ice Lake PC that boots Linux from a CD image, runs one command and switches off.
+//! An emulated Ice Lake PC that boots Linux from a disk image, runs one command and switches off.
 //!
-//! It has no disk, network or window. The kernel, boot loader and shell are Debian's, unpacked in
+//! It has no network and no window. The kernel, boot loader and shell are Debian's, unpacked in
 //! the target directory and never installed.
 
 use std::path::{Path, PathBuf};
@@ -22,8 +22,8 @@ romimage: file=/usr/share/bochs/BIOS-bochs-latest
 vgaromimage: file=/usr/share/vgabios/vgabios.bin
 display_library: term
 sound: driver=dummy
-ata0-master: type=cdrom, path=boot.iso, status=inserted
-boot: cdrom
+ata0-master: type=disk, path=disk.img, mode=flat
+boot: disk
 com1: enabled=1, mode=file, dev=console.log
 log: bochs.log
 panic: action=fatal
@@ -40,7 +40,7 @@ const KERNEL_OPTIONS: &[&str] = &[
     "mitigations=off nokaslr cryptomgr.notests",
 ];
 
-/// What the guest prints after a command that exited with 0.
+/// What `init.sh` prints after a command that exited with 0.
 const SUCCESS: &str = "exit status 0";
 
 pub(super) struct Machine {
@@ -49,7 +49,7 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    /// Lays out the CD in `folder/cd`, and the guest's files in `folder/root`.
+    /// Lays out the boot files in `folder/boot`, and the guest's files in `folder/root`.
     pub(super) fn set_up(sh: &Shell, folder: PathBuf) -> Result<Self> {
         ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), NEEDS);
         let sh = sh.clone();
@@ -61,15 +61,16 @@ impl Machine {
         if !sh.path_exists("debian") {
             unpack_debian_packages(&sh)?;
         }
-        for stale in ["cd", "root", "console.log"] {
+        for stale in ["boot", "root", "console.log", "disk.img.lock"] {
             sh.remove_path(stale)?;
         }
-        sh.create_dir("cd")?;
-        sh.create_dir("root/proc")?;
+        sh.create_dir("boot")?;
+        sh.create_dir("root")?;
         for (name, to) in [
-            ("boot/vmlinuz*", "cd/linux"),
-            ("isolinux.bin", "cd"),
-            ("ldlinux.c32", "cd"),
+            ("boot/vmlinuz*", "boot/linux"),
+            ("isolinux.bin", "boot"),
+            ("ldlinux.c32", "boot"),
+            ("ISOLINUX/isohdpfx.bin", "mbr.bin"),
             ("bin/busybox", "root"),
         ] {
             // Their folders differ between Debian's releases.
@@ -89,7 +90,7 @@ impl Machine {
     /// Runs a shell command in the guest, and shows and returns what the guest printed.
     /// Anything but an exit with 0 within the time limit is an error.
     pub(super) fn boot(self, command: &str) -> Result<String> {
-        self.write_cd(command)?;
+        self.write_disk(command)?;
         let sh = &self.sh;
         sh.write_file("bochsrc", BOCHS_SETTINGS)?;
         // Debian's Bochs starts in its debugger.
@@ -99,37 +100,37 @@ impl Machine {
         let bochs = cmd!(sh, "timeout {limit...} bochs -q -f bochsrc -rc debugger.rc");
         // Its status is 1 even after a proper power-off, so only the console can tell.
         let output = bochs.env("TERM", "dumb").stdin("").ignore_status().output()?;
+        sh.write_file("stderr.log", output.stderr)?;
 
         let console = sh.read_binary_file("console.log").unwrap_or_default();
         let console = String::from_utf8_lossy(&console).replace('\r', "");
         println!("{console}");
         ensure!(
             console.lines().any(|line| line == SUCCESS),
-            "the command failed or ran out of time in the guest. Bochs ({}) logged to {} and said:\n{}",
+            "the guest failed or ran out of time. Bochs ended with {}, and its logs are in {}",
             output.status,
-            sh.current_dir().join("bochs.log").display(),
-            String::from_utf8_lossy(&output.stderr),
+            sh.current_dir().display(),
         );
         Ok(console)
     }
 
-    fn write_cd(&self, command: &str) -> Result<()> {
+    fn write_disk(&self, command: &str) -> Result<()> {
         let sh = &self.sh;
-        // The pause lets the serial port drain.
-        let init = format!(
-            "#!/busybox sh\n/busybox mount -t proc proc /proc\n{command}\n\
-             echo \"exit status $?\"\n/busybox sleep 2\n/busybox poweroff -f\n"
-        );
-        sh.write_file("root/init", init)?;
+        sh.write_file("root/init", include_str!("init.sh"))?;
+        sh.write_file("root/command.sh", command)?;
         cmd!(sh, "chmod +x root/init").quiet().run()?;
         let files = cmd!(sh, "find root -mindepth 1 -printf '%P\n'").read()?;
         let cpio = cmd!(sh, "cpio --create --quiet --format=newc --directory=root");
-        sh.write_file("cd/initrd", cpio.stdin(files).output()?.stdout)?;
+        sh.write_file("boot/initrd", cpio.stdin(files).output()?.stdout)?;
 
         let options = KERNEL_OPTIONS.join(" ");
-        sh.write_file("cd/isolinux.cfg", format!("default /linux initrd=/initrd {options}\n"))?;
+        sh.write_file("boot/isolinux.cfg", format!("default /linux initrd=/initrd {options}\n"))?;
         let loader = ["-b", "isolinux.bin", "-no-emul-boot", "-boot-info-table"];
-        cmd!(sh, "xorriso -as mkisofs -quiet {loader...} -o boot.iso cd").run()?;
+        // The image boots as a disk, because Bochs's BIOS can hang in a long read from a CD.
+        let as_disk = ["-boot-load-size", "4", "-isohybrid-mbr", "mbr.bin"];
+        cmd!(sh, "xorriso -as mkisofs -quiet {loader...} {as_disk...} -o disk.img boot").run()?;
+        let cylinder = (16 * 63 * 512).to_string();
+        cmd!(sh, "truncate --size=%{cylinder} disk.img").quiet().run()?;
         Ok(())
     }
 }
