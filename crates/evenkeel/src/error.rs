@@ -54,6 +54,22 @@ pub enum Error {
     Authentication,
     /// The ciphertext ends too early to be whole.
     Truncated,
+    /// A stream's header does not match: the key or context is wrong, or it is not such a stream.
+    Commitment,
+    /// A chunk's tag does not match: the stream was altered, or cut or extended inside this chunk.
+    #[non_exhaustive]
+    Chunk {
+        /// Which chunk, counting from 0.
+        index: u64,
+    },
+    /// The input is not a whole number of chunks, or not the number that was reserved.
+    #[non_exhaustive]
+    WholeChunks {
+        /// The length that was given, in bytes.
+        found: usize,
+        /// The length of one chunk of this input, in bytes.
+        chunk_len: usize,
+    },
     /// The source of random bytes failed.
     Randomness,
 }
@@ -83,12 +99,40 @@ impl fmt::Display for Error {
                  or the key, nonce or associated data is wrong",
             ),
             Self::Truncated => f.write_str("the ciphertext is cut short"),
+            Self::Commitment => {
+                f.write_str("the key or context is wrong, or the data is not a Cobblestone stream")
+            }
+            Self::Chunk { index } => {
+                write!(f, "chunk {index} failed authentication: the data was altered or cut short")
+            }
+            Self::WholeChunks { found, chunk_len } => write!(
+                f,
+                "the input has {found} bytes, \
+                 which is not the whole chunks of {chunk_len} bytes that the call needs"
+            ),
             Self::Randomness => f.write_str("the source of random bytes failed"),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+/// Keeps the [`Error`] inside, where `downcast` finds it.
+#[cfg(feature = "std")]
+impl From<Error> for std::io::Error {
+    fn from(error: Error) -> Self {
+        use std::io::ErrorKind;
+        let kind = match error {
+            // A cut is not `UnexpectedEof`, which loops over `read_exact` often take for the end.
+            Error::Authentication | Error::Truncated | Error::Commitment | Error::Chunk { .. } => {
+                ErrorKind::InvalidData
+            }
+            Error::Randomness => ErrorKind::Other,
+            _ => ErrorKind::InvalidInput,
+        };
+        Self::new(kind, error)
+    }
+}
 
 /// Shows a list as "16, 24 or 32".
 struct OneOf(&'static [usize]);

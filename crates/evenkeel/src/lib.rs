@@ -11,9 +11,13 @@ pub mod aead;
 mod arch;
 pub mod cpu;
 mod error;
+mod hash;
 pub mod hazmat;
+mod kdf;
 mod kernel;
+mod mac;
 pub mod rand;
+pub mod stream;
 #[cfg(feature = "unstable-testing")]
 #[doc(hidden)]
 pub mod testing;

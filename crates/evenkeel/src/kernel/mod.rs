@@ -12,3 +12,4 @@ pub(crate) mod block;
 pub(crate) mod gcm;
 pub(crate) mod ghash;
 pub(crate) mod lanes;
+pub(crate) mod sha512;
