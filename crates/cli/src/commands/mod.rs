@@ -1,0 +1,35 @@
+//! What each command does.
+
+mod cpu;
+mod crypt;
+mod keygen;
+mod manual;
+
+use std::io::{self, ErrorKind, Write};
+
+use crate::args::Command;
+use crate::failure::{Failure, Result};
+use crate::interrupt;
+use crate::place::Place;
+
+pub(crate) fn run(command: Command) -> Result<()> {
+    interrupt::watch()?;
+    match command {
+        Command::Keygen { output } => keygen::run(output),
+        Command::Encrypt(arguments) => crypt::encrypt(arguments),
+        Command::Decrypt(arguments) => crypt::decrypt(arguments),
+        Command::Cpu => print(cpu::report().as_bytes()),
+        Command::Completions { shell } => print(&manual::completions(shell)),
+        Command::Man => print(manual::man_page().as_bytes()),
+    }
+}
+
+/// Prints text for people, who are free to stop reading it.
+fn print(text: &[u8]) -> Result<()> {
+    match io::stdout().write_all(text).and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::cannot("write to", Place::Stdout, &error))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,107 @@
+//! A file or stream to read. One with a known length can be read by many threads at once.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use crate::failure::{Failure, Result};
+use crate::message::say;
+use crate::os;
+use crate::place::Place;
+
+pub(crate) struct Input {
+    file: File,
+    place: Place,
+}
+
+impl Input {
+    pub(crate) fn open(place: Place) -> Result<Self> {
+        let file = place.open().map_err(|error| Failure::cannot("read", &place, &error))?;
+        Ok(Self { file, place })
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.file.is_terminal()
+    }
+
+    /// Says why nothing seems to happen, if the user is expected to type `what`.
+    pub(crate) fn prompt_for(&self, what: &str) {
+        if self.is_terminal() {
+            say(format_args!(
+                "reading {what} from the terminal; end with {}",
+                os::END_OF_INPUT_KEYS
+            ));
+        }
+    }
+
+    pub(crate) fn expect_much(&self) {
+        os::widen_pipe(&self.file);
+    }
+
+    /// The offsets that a file or disk has left to read. It is a forecast: a file can grow, and
+    /// those in `/proc` and `/sys` do not know their length.
+    pub(crate) fn extent(&self) -> Option<Range<u64>> {
+        let mut file = &self.file;
+        let metadata = file.metadata().ok()?;
+        let start = file.stream_position().ok()?;
+        if os::is_disk(&metadata) {
+            let end = file.seek(SeekFrom::End(0)).ok()?;
+            file.seek(SeekFrom::Start(start)).ok()?;
+            return (start < end).then_some(start..end);
+        }
+        (metadata.is_file() && start < metadata.len()).then_some(start..metadata.len())
+    }
+
+    /// Reads until `buffer` has at least `wanted` bytes. Fewer mean that the input has ended.
+    ///
+    /// With an `offset`, it does not depend on the file's position.
+    pub(crate) fn read(
+        &self,
+        buffer: &mut [u8],
+        wanted: usize,
+        offset: Option<u64>,
+    ) -> Result<usize> {
+        let mut len = 0;
+        while len < wanted {
+            let result = match offset {
+                Some(offset) => os::read_at(&self.file, &mut buffer[len..], offset + len as u64),
+                None => (&self.file).read(&mut buffer[len..]),
+            };
+            match result {
+                Ok(0) => break,
+                Ok(count) => len += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    os::wait_until_readable(&self.file);
+                }
+                Err(error) => return Err(self.unreadable(&error)),
+            }
+        }
+        Ok(len)
+    }
+
+    /// Fills `buffer`, unless the input ends first.
+    pub(crate) fn fill(&self, buffer: &mut [u8]) -> Result<usize> {
+        self.read(buffer, buffer.len(), None)
+    }
+
+    /// Moves the file's position, which a shell may share with the next command.
+    pub(crate) fn seek(&self, offset: u64) -> Result<()> {
+        (&self.file)
+            .seek(SeekFrom::Start(offset))
+            .map(drop)
+            .map_err(|error| self.unreadable(&error))
+    }
+
+    pub(crate) fn is_shorter_than(&self, len: u64) -> bool {
+        self.file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() < len)
+    }
+
+    fn unreadable(&self, error: &io::Error) -> Failure {
+        Failure::cannot("read", &self.place, error)
+    }
+}

@@ -1,0 +1,33 @@
+//! The `evenkeel` command.
+//!
+//! A command joins an [`input::Input`] to an [`output::Output`] through the [`pipeline`]. None of
+//! those three knows a format: [`cobblestone`] does.
+
+mod args;
+mod cobblestone;
+mod commands;
+mod failure;
+mod input;
+mod interrupt;
+mod key;
+mod message;
+mod os;
+mod output;
+mod pipeline;
+mod place;
+mod progress;
+mod text;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match commands::run(args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            // Ctrl-C also ends the other programs of a pipe. What follows from that is no news.
+            interrupt::obey();
+            message::say(format_args!("{failure}"));
+            failure.exit_code()
+        }
+    }
+}

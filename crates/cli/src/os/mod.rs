@@ -1,0 +1,21 @@
+//! Everything that differs between operating systems, behind one set of functions.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod not_linux;
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+mod unix_signals;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub(crate) use linux::*;
+#[cfg(not(target_os = "linux"))]
+pub(crate) use not_linux::*;
+#[cfg(windows)]
+pub(crate) use windows::*;
+#[cfg(unix)]
+pub(crate) use {unix::*, unix_signals::*};

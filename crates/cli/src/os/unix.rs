@@ -1,0 +1,134 @@
+//! Files and terminals on Unix.
+
+use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{
+    FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown,
+};
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, poll};
+
+use crate::place::{Place, directory_of};
+
+pub(crate) const END_OF_INPUT_KEYS: &str = "Ctrl-D";
+
+#[derive(PartialEq, Eq)]
+pub(crate) enum Identity {
+    Inode { device: u64, number: u64 },
+    Disk(u64),
+}
+
+/// Terminals, sockets and `/dev/null` have none: one of them can well be both input and output.
+pub(crate) fn identity(place: &Place) -> Option<Identity> {
+    let metadata = match place {
+        // Opening a FIFO would block.
+        Place::Path(path) => fs::metadata(path).ok()?,
+        standard => standard.open().ok()?.metadata().ok()?,
+    };
+    if is_disk(&metadata) {
+        return Some(Identity::Disk(metadata.rdev()));
+    }
+    (metadata.is_file() || metadata.file_type().is_fifo())
+        .then(|| Identity::Inode { device: metadata.dev(), number: metadata.ino() })
+}
+
+pub(crate) fn is_disk(metadata: &Metadata) -> bool {
+    metadata.file_type().is_block_device()
+}
+
+/// Whether `path` is a device, a FIFO or a socket: something to write to and never to replace.
+pub(crate) fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// The number in `/dev/fd/N`, however that directory is spelled.
+pub(crate) fn descriptor_named(path: &Path) -> Option<u32> {
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    let directory = directory_of(path).canonicalize().ok()?;
+    ["/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|known| fs::canonicalize(known).is_ok_and(|known| known == directory))
+        .then_some(number)
+}
+
+pub(crate) fn duplicate(stream: impl AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.read_at(buffer, offset)
+}
+
+/// For a stream that the parent process left in non-blocking mode.
+pub(crate) fn wait_until_readable(file: &File) {
+    let _ = poll(&mut [PollFd::new(file, PollFlags::IN)], None);
+}
+
+/// For a stream that the parent process left in non-blocking mode.
+pub(crate) fn wait_until_writable(file: &File) {
+    let _ = poll(&mut [PollFd::new(file, PollFlags::OUT)], None);
+}
+
+/// Options that create a file for its owner alone, or else as the umask allows.
+pub(crate) fn creation_options(private: bool) -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true).mode(if private { 0o600 } else { 0o666 });
+    options
+}
+
+/// Gives back what a strict umask took from the owner. File systems without modes refuse.
+pub(crate) fn make_private(file: &File) {
+    let _ = file.set_permissions(Permissions::from_mode(0o600));
+}
+
+pub(crate) fn others_can_read(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.mode() & 0o044 != 0)
+}
+
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?)
+}
+
+/// Opens the private file `new` to those who can use `old`, and to nobody else.
+///
+/// A step that is refused leaves `new` more private, never less, so none is an error.
+pub(crate) fn copy_access(old: &Path, new: &File) {
+    let Ok(metadata) = fs::metadata(old) else { return };
+    let mut mode = metadata.mode() & 0o777;
+    if fchown(new, None, Some(metadata.gid())).is_err() || super::copy_acl(old, new).is_err() {
+        // The group's bits would apply to other people, and those that they shut out would be
+        // counted among the others.
+        mode &= 0o700;
+    }
+    let _ = new.set_permissions(Permissions::from_mode(mode));
+    let _ = fchown(new, Some(metadata.uid()), None);
+}
+
+/// Makes a change of names durable, where that can be asked for: a drop box cannot be opened,
+/// and some file systems do not sync directories.
+pub(crate) fn sync_directory(path: &Path) -> io::Result<()> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(path).and_then(|directory| sync(&directory)) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // On macOS that asks for `F_FULLFSYNC`, which network shares and raw disks lack.
+        Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        result => result,
+    }
+}
+
+/// Whether a shell has taken back the terminal on standard error.
+pub(crate) fn is_background_job() -> bool {
+    rustix::termios::tcgetpgrp(io::stderr()).is_ok_and(|group| group != rustix::process::getpgrp())
+}

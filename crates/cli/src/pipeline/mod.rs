@@ -1,0 +1,118 @@
+//! Runs a chunked format over an input on all cores, in bounded memory.
+//!
+//! Each worker takes a batch of chunks all the way: it reads, transforms and, if the batch is the
+//! next one due, writes it. The data thus stays in one core's cache, and no worker has to wake
+//! another. Failures travel in order with the batches, so the output is always exactly what comes
+//! before the first fault. The calling thread only watches, since any worker may be stuck on a pipe.
+
+mod buffer;
+mod order;
+mod plan;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use buffer::Buffer;
+use order::{Order, Piece};
+use plan::Plan;
+use source::Source;
+
+use crate::failure::{Failure, Result};
+use crate::input::Input;
+use crate::interrupt;
+use crate::output::Output;
+use crate::progress::{self, Progress};
+
+/// The part of a format that must see batches in order. It should do little.
+pub(crate) trait Transform: Send + 'static {
+    type Job: Job;
+    /// The length of a whole chunk before the transform.
+    const INPUT_CHUNK: usize;
+    /// The most that one chunk becomes.
+    const OUTPUT_CHUNK: usize;
+
+    /// The work for the next `chunks` whole chunks.
+    fn next(&mut self, chunks: usize) -> Result<Self::Job>;
+    /// The work for what follows the last whole chunk, which may be nothing.
+    fn last(self) -> Self::Job;
+}
+
+/// The work on one batch, for any thread.
+pub(crate) trait Job {
+    fn run(self, input: &[u8], output: &mut [u8]) -> Result<usize, Stopped>;
+}
+
+/// A batch failed, but the first `good` bytes of its output may be released.
+pub(crate) struct Stopped {
+    pub(crate) good: usize,
+    pub(crate) failure: Failure,
+}
+
+impl<F: Into<Failure>> From<F> for Stopped {
+    fn from(failure: F) -> Self {
+        Self { good: 0, failure: failure.into() }
+    }
+}
+
+/// Transforms the rest of `input`, then commits `output` or abandons it.
+pub(crate) fn run(transform: impl Transform, input: Input, output: Output) -> Result<()> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    run_on(cores, transform, input, output)
+}
+
+fn run_on<T: Transform>(cores: usize, transform: T, input: Input, output: Output) -> Result<()> {
+    let extent = input.extent();
+    let len = extent.as_ref().map(|extent| extent.end - extent.start);
+    let plan = Plan::new(cores, T::INPUT_CHUNK.max(T::OUTPUT_CHUNK), len);
+    let mut progress = Progress::new(len, input.is_terminal() || output.is_terminal());
+    let source = Arc::new(Source::new(transform, input, extent, plan.chunks));
+    let order = Arc::new(Order::new(output, plan.workers, plan.chunks * T::OUTPUT_CHUNK));
+
+    for worker in 0..plan.workers {
+        let (source, order) = (Arc::clone(&source), Arc::clone(&order));
+        match thread::Builder::new().spawn(move || work(worker, &source, &order)) {
+            Ok(_) => {}
+            Err(error) if worker == 0 => return Err(Failure::cannot("start", "a thread", &error)),
+            Err(_) => break,
+        }
+    }
+    let (mut output, end) = loop {
+        match order.wait_for_end(progress::INTERVAL) {
+            Ok(end) => break end,
+            Err(consumed) => progress.show(consumed),
+        }
+    };
+    source.close();
+
+    // Ctrl-C also stops whatever feeds a pipe, which looks like the end of the input. Were the last
+    // chunk written then, a part of the data would pass for all of it.
+    interrupt::obey();
+    match end.and_then(|last| output.write(&last)) {
+        Ok(()) => output.commit(),
+        Err(failure) => Err(output.abandon(failure)),
+    }
+}
+
+fn work<T: Transform>(worker: usize, source: &Source<T>, order: &Order) {
+    let mut input = Buffer::new(source.batch_len());
+    // The buffer is taken before the batch, so the batch that is due never waits for one.
+    while let Some(mut buffer) = order.spare_buffer(worker) {
+        let Some(claim) = source.claim(&mut input) else { return };
+        let (number, is_last, consumed) = (claim.number, claim.is_last, claim.len);
+        // A batch that never arrived would leave the program waiting for ever.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+            let (job, bytes) = source.fetch(claim, &mut input)?;
+            job.run(bytes, &mut buffer)
+        }))
+        .unwrap_or_else(|_| Err(Failure::new("a worker thread failed").into()));
+        order.submit(number, Piece { worker, buffer, consumed, is_last, outcome });
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,95 @@
+//! What a file argument stands for.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::failure::{Failure, Result};
+use crate::message::quote;
+use crate::os;
+
+/// As many links as Linux follows in one path.
+const MAX_LINKS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Stdin,
+    Stdout,
+    Path(PathBuf),
+}
+
+impl Place {
+    /// No argument, `-` and `/dev/stdin` all mean standard input.
+    pub(crate) fn to_read(argument: Option<PathBuf>) -> Self {
+        Self::path_unless_standard(argument, 0).unwrap_or(Self::Stdin)
+    }
+
+    /// No argument, `-` and `/dev/stdout` all mean standard output.
+    pub(crate) fn to_write(argument: Option<PathBuf>) -> Self {
+        Self::path_unless_standard(argument, 1).unwrap_or(Self::Stdout)
+    }
+
+    fn path_unless_standard(argument: Option<PathBuf>, descriptor: u32) -> Option<Self> {
+        let is_standard = |path: &PathBuf| {
+            path.as_os_str() == "-" || os::descriptor_named(&follow_links(path)) == Some(descriptor)
+        };
+        argument.filter(|path| !is_standard(path)).map(Self::Path)
+    }
+
+    /// Opens a path for reading, or gives a standard stream with no buffer to keep secrets in.
+    pub(crate) fn open(&self) -> io::Result<File> {
+        match self {
+            Self::Stdin => os::duplicate(io::stdin()),
+            Self::Stdout => os::duplicate(io::stdout()),
+            // Systems disagree on whether opening or reading a directory fails, and on why.
+            Self::Path(path) if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Self::Path(path) => File::open(path),
+        }
+    }
+
+    /// Whether both exist, and writing to one would change what is read from the other.
+    pub(crate) fn is_same_file(&self, other: &Self) -> bool {
+        os::identity(self).is_some_and(|identity| Some(identity) == os::identity(other))
+    }
+
+    /// Refuses this place as an output if it is `other`, whose `role` the message names.
+    pub(crate) fn must_not_overwrite(&self, other: &Self, role: &str) -> Result<()> {
+        if self.is_same_file(other) {
+            return Err(Failure::new(format!(
+                "refusing to write to {self}: it is the same file as the {role}, {other}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdin => f.write_str("standard input"),
+            Self::Stdout => f.write_str("standard output"),
+            Self::Path(path) => f.write_str(&quote(path)),
+        }
+    }
+}
+
+/// The name that a chain of symbolic links ends in, which need not exist.
+///
+/// It stops at the name of a descriptor, such as `/dev/fd/3`, which means an open file and not
+/// the path that it was opened by.
+pub(crate) fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) if os::descriptor_named(&path).is_none() => {
+                path = directory_of(&path).join(target);
+            }
+            _ => break,
+        }
+    }
+    path
+}
+
+pub(crate) fn directory_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,20 @@
+//! The command, run as its users run it.
+
+mod damage;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod faults;
+mod interop;
+mod keys;
+#[cfg(unix)]
+mod large;
+#[cfg(unix)]
+mod outputs;
+mod round_trip;
+mod sandbox;
+#[cfg(unix)]
+mod signals;
+#[cfg(unix)]
+mod streams;
+#[cfg(unix)]
+mod terminal;
+mod usage;
