@@ -20,9 +20,10 @@ Usage: cargo xtask TASK
   lint      Check formatting, clippy, feature combinations and rustdoc
   bench     Measure against the peers and rewrite docs/performance.md (see bench --help)
   package   Install the command from git, and use the packaged crate outside the checkout
-  emulate   Run the AES-GCM tests on an emulated CPU with AVX-512 (needs Debian and Bochs)
+  emulate   Run the AES-GCM tests on emulated vaes512 and vaes256 (needs Debian and Bochs).
+            Words after it choose tests by name: emulate guard_pages every_message
 
-A check whose tool is missing is reported as skipped. With CI=true it fails.";
+A test whose vectors or outside peer are missing is reported as skipped. With CI=true it fails.";
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
@@ -42,7 +43,7 @@ fn run() -> Result<ExitCode> {
         Some(("lint", [])) => lint::run(&sh)?,
         Some(("bench", args)) => bench::run(&sh, args)?,
         Some(("package", [])) => package::run(&sh)?,
-        Some(("emulate", [])) => emulate::run(&sh)?,
+        Some(("emulate", filters)) => emulate::run(&sh, filters)?,
         None | Some(("help" | "--help" | "-h", _)) => println!("{USAGE}"),
         Some(_) => {
             eprintln!("error: no such task: {}\n\n{USAGE}", args.join(" "));

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-const NEEDS: &str = "it needs Debian on x86-64, and \
+const NEEDS: &str = "emulation needs Debian on x86-64, and \
     `apt-get install bochs bochs-term bochsbios vgabios xorriso cpio`";
 
 const TIME_LIMIT_SECONDS: &str = "600";
@@ -95,14 +95,15 @@ impl Machine {
         sh.write_file("bochsrc", BOCHS_SETTINGS)?;
         // Debian's Bochs starts in its debugger.
         sh.write_file("debugger.rc", "continue\nquit\n")?;
-        eprintln!("Booting Bochs, for at most {TIME_LIMIT_SECONDS} seconds");
+        let log = sh.current_dir().join("console.log");
+        eprintln!("Running Bochs for at most {TIME_LIMIT_SECONDS} s. Progress: {}", log.display());
         let limit = ["--foreground", "--signal=KILL", TIME_LIMIT_SECONDS];
         let bochs = cmd!(sh, "timeout {limit...} bochs -q -f bochsrc -rc debugger.rc");
         // Its status is 1 even after a proper power-off, so only the console can tell.
         let output = bochs.env("TERM", "dumb").stdin("").ignore_status().output()?;
         sh.write_file("stderr.log", output.stderr)?;
 
-        let console = sh.read_binary_file("console.log").unwrap_or_default();
+        let console = sh.read_binary_file(log).unwrap_or_default();
         let console = String::from_utf8_lossy(&console).replace('\r', "");
         println!("{console}");
         ensure!(

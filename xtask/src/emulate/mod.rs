@@ -1,4 +1,4 @@
-//! `cargo xtask emulate`: runs the AES-GCM tests on the `vaes512` tier without such a CPU.
+//! `cargo xtask emulate`: runs the AES-GCM tests on the VAES tiers without such a CPU.
 //!
 //! Neither QEMU nor Valgrind emulates AVX-512, but Bochs does. It emulates a whole PC, so the tests
 //! run under a real kernel, and guard pages fault as they would on hardware. It shows that the
@@ -6,7 +6,7 @@
 
 mod machine;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use evenkeel_testkit::vectors;
@@ -16,35 +16,66 @@ use xshell::{Shell, cmd};
 use crate::tools::{skip, target_dir};
 use machine::Machine;
 
-const TIER: &str = "vaes512";
+/// They share one run, because most of its time goes to the oracles and to parsing vectors.
+const TIERS: [&str; 2] = ["vaes512", "vaes256"];
 
-pub(crate) fn run(sh: &Shell) -> Result<()> {
-    let vectors = vectors::folder().join("aes-gcm");
-    if !vectors.is_dir() {
-        return skip(sh, &format!("emulating {TIER} needs the folder {}", vectors.display()));
+/// Runs the tests whose names contain one of `filters`, or all if there are none.
+pub(crate) fn run(sh: &Shell, filters: &[String]) -> Result<()> {
+    // They become words of a shell command in the guest.
+    for filter in filters {
+        let is_name = filter.chars().all(|c| c.is_ascii_alphanumeric() || "_:".contains(c));
+        ensure!(is_name && !filter.is_empty(), "{filter:?} is not part of a test's name");
     }
-    let machine = match Machine::set_up(sh, target_dir(sh)?.join("emulate")) {
-        Ok(machine) => machine,
-        Err(error) => return skip(sh, &format!("cannot emulate {TIER}: {error:#}")),
-    };
+    let machine = Machine::set_up(sh, target_dir(sh)?.join("emulate"))?;
     let tests = build_static_tests(sh)?;
-    let list = cmd!(sh, "{tests} --list").read()?;
+    let list = cmd!(sh, "{tests} --list {filters...}").read()?;
     let count = list.lines().filter(|line| line.ends_with(": test")).count();
-
-    // A pass means nothing unless the tests fail when the tier is absent.
-    let control = cmd!(sh, "{tests}").env("EVENKEEL_TEST_TIER", TIER);
-    let control = control.env("EVENKEEL_CPU_DISABLE", "avx512f").ignore_status().output()?;
-    ensure!(!control.status.success(), "the tests pass even when {TIER} is hidden");
+    ensure!(count > 0, "no test's name contains {}", filters.join(" or "));
+    for tier in TIERS {
+        check_that_the_tests_need(sh, tier, &tests, filters)?;
+    }
 
     machine.add_file(&tests, "tests")?;
-    for file in sh.read_dir(&vectors)? {
-        let name = file.file_name().context("a file has no name")?.display();
-        machine.add_file(&file, &format!("vectors/aes-gcm/{name}"))?;
-    }
+    add_vectors(sh, &machine)?;
+    let (tiers, filters) = (TIERS.join(","), filters.join(" "));
     let console = machine.boot(&format!(
-        "CI=true EVENKEEL_TEST_TIER={TIER} EVENKEEL_TEST_VECTORS=/vectors /tests --color never"
+        "EVENKEEL_TEST_TIER={tiers} EVENKEEL_TEST_VECTORS=/vectors /tests --color never {filters}"
     ))?;
-    ensure!(all_passed(&console, count), "the {count} tests did not all pass on {TIER}");
+    ensure!(all_passed(&console, count), "the {count} tests did not all pass on {tiers}");
+    if let Some((_, reason)) = console.lines().find_map(|line| line.split_once("SKIPPED ")) {
+        skip(sh, reason)?;
+    }
+    println!("{count} passed on emulated {}", TIERS.join(" and "));
+    Ok(())
+}
+
+/// A pass means nothing unless the same tests fail when `tier` is absent and another is present.
+fn check_that_the_tests_need(
+    sh: &Shell,
+    tier: &str,
+    tests: &Path,
+    filters: &[String],
+) -> Result<()> {
+    let output = cmd!(sh, "{tests} {filters...}")
+        .env("EVENKEEL_TEST_TIER", format!("portable,{tier}"))
+        .env("EVENKEEL_CPU_DISABLE", "all")
+        .env_remove("RUST_TEST_NOCAPTURE")
+        .ignore_status()
+        .output()?;
+    let missed = String::from_utf8_lossy(&output.stdout).contains(&format!("cannot run {tier}"));
+    ensure!(missed && !output.status.success(), "none of the chosen tests uses {tier}");
+    Ok(())
+}
+
+/// Without the folder, the tests that need it report a skip.
+fn add_vectors(sh: &Shell, machine: &Machine) -> Result<()> {
+    let folder = vectors::folder().join("aes-gcm");
+    if folder.is_dir() {
+        for file in sh.read_dir(folder)? {
+            let name = file.file_name().context("a file has no name")?.display();
+            machine.add_file(&file, &format!("vectors/aes-gcm/{name}"))?;
+        }
+    }
     Ok(())
 }
 
@@ -63,7 +94,7 @@ fn build_static_tests(sh: &Shell) -> Result<PathBuf> {
 
 fn all_passed(console: &str, count: usize) -> bool {
     let summary = format!("test result: ok. {count} passed; 0 failed; 0 ignored;");
-    count > 0 && console.lines().any(|line| line.starts_with(&summary))
+    console.lines().any(|line| line.starts_with(&summary))
 }
 
 #[cfg(test)]
@@ -76,7 +107,7 @@ mod tests {
         assert!(all_passed(&summary("ok. 3 passed; 0 failed; 0 ignored"), 3));
         assert!(!all_passed(&summary("ok. 2 passed; 0 failed; 1 ignored"), 3));
         assert!(!all_passed(&summary("FAILED. 2 passed; 1 failed; 0 ignored"), 3));
-        assert!(!all_passed(&summary("ok. 0 passed; 0 failed; 0 ignored"), 0));
+        assert!(!all_passed(&summary("ok. 0 passed; 0 failed; 0 ignored"), 3));
         assert!(!all_passed("running 3 tests\r\nIllegal instruction\r\n", 3));
     }
 }

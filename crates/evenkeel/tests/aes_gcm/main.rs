@@ -1,6 +1,6 @@
 //! AES-GCM on every implementation that this CPU has.
 //!
-//! `EVENKEEL_TEST_TIER=name` runs one of them, and fails if the CPU lacks it.
+//! `EVENKEEL_TEST_TIER=name,name` runs only those, and fails if the CPU lacks any of them.
 
 mod differential;
 #[cfg(unix)]
@@ -16,12 +16,13 @@ use evenkeel::testing::Implementation;
 const KEY_LENGTHS: [usize; 3] = [16, 24, 32];
 
 fn implementations() -> Vec<Implementation> {
-    let mut all = Implementation::all();
-    if let Ok(only) = std::env::var("EVENKEEL_TEST_TIER") {
-        all.retain(|implementation| implementation.name == only);
-        assert!(!all.is_empty(), "this CPU cannot run {only}");
-    }
-    all
+    let all = Implementation::all();
+    let Ok(names) = std::env::var("EVENKEEL_TEST_TIER") else { return all };
+    let named = |name| match all.iter().find(|implementation| implementation.name == name) {
+        Some(&implementation) => implementation,
+        None => panic!("this CPU cannot run {name}"),
+    };
+    names.split(',').map(named).collect()
 }
 
 /// The same key on each implementation.
