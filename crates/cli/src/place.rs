@@ -29,10 +29,9 @@ impl Place {
         Self::path_unless_standard(argument, 1).unwrap_or(Self::Stdout)
     }
 
-    fn path_unless_standard(argument: Option<PathBuf>, descriptor: u32) -> Option<Self> {
-        let is_standard = |path: &PathBuf| {
-            path.as_os_str() == "-" || os::descriptor_named(&follow_links(path)) == Some(descriptor)
-        };
+    fn path_unless_standard(argument: Option<PathBuf>, descriptor: i32) -> Option<Self> {
+        let is_standard =
+            |path: &PathBuf| path.as_os_str() == "-" || descriptor_behind(path) == Some(descriptor);
         argument.filter(|path| !is_standard(path)).map(Self::Path)
     }
 
@@ -43,7 +42,10 @@ impl Place {
             Self::Stdout => os::duplicate(io::stdout()),
             // Systems disagree on whether opening or reading a directory fails, and on why.
             Self::Path(path) if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Self::Path(path) => File::open(path),
+            Self::Path(path) => {
+                descriptor_behind(path).map(os::inherited).transpose()?;
+                File::open(path)
+            }
         }
     }
 
@@ -88,6 +90,11 @@ pub(crate) fn follow_links(path: &Path) -> PathBuf {
         }
     }
     path
+}
+
+/// The descriptor that `path` names, perhaps through links.
+pub(crate) fn descriptor_behind(path: &Path) -> Option<i32> {
+    os::descriptor_named(&follow_links(path))
 }
 
 pub(crate) fn directory_of(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use crate::failure::Result;
 use crate::key::Key;
 use crate::message::say;
 use crate::output::{NewSecret, Output, Readers};
-use crate::place::{Place, follow_links};
+use crate::place::{Place, descriptor_behind};
 use crate::{interrupt, os};
 
 pub(super) fn run(output: PathBuf) -> Result<()> {
@@ -30,5 +30,5 @@ pub(super) fn run(output: PathBuf) -> Result<()> {
 /// Whether writing to `path` replaces nothing.
 fn is_stream(path: &Path) -> bool {
     let is_disk = || path.metadata().is_ok_and(|metadata| os::is_disk(&metadata));
-    (os::is_special(path) || os::descriptor_named(&follow_links(path)).is_some()) && !is_disk()
+    (os::is_special(path) || descriptor_behind(path).is_some()) && !is_disk()
 }

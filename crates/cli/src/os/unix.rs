@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata, OpenOptions, Permissions};
 use std::io::{self, ErrorKind};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{
     FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown,
 };
@@ -44,13 +44,28 @@ pub(crate) fn is_special(path: &Path) -> bool {
 }
 
 /// The number in `/dev/fd/N`, however that directory is spelled.
-pub(crate) fn descriptor_named(path: &Path) -> Option<u32> {
+pub(crate) fn descriptor_named(path: &Path) -> Option<i32> {
     let number = path.file_name()?.to_str()?.parse().ok()?;
     let directory = directory_of(path).canonicalize().ok()?;
-    ["/dev/fd", "/proc/self/fd"]
+    ["/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"]
         .iter()
         .any(|known| fs::canonicalize(known).is_ok_and(|known| known == directory))
         .then_some(number)
+}
+
+/// A copy of a descriptor that the program was started with.
+///
+/// Any other number is closed, or has been taken by one of our own files, such as the input. Ours
+/// are all close-on-exec, and one that came through an `exec` cannot be.
+#[expect(unsafe_code, reason = "no safe wrapper takes a descriptor by its number")]
+pub(crate) fn inherited(number: i32) -> io::Result<File> {
+    // SAFETY: `F_GETFD` touches no memory, and fails for a number that is not open.
+    let flags = unsafe { libc::fcntl(number, libc::F_GETFD) };
+    if flags < 0 || flags & libc::FD_CLOEXEC != 0 {
+        return Err(io::Error::other(format!("descriptor {number} is not open")));
+    }
+    // SAFETY: it is open, and nothing in this program closes a descriptor that it inherited.
+    duplicate(unsafe { BorrowedFd::borrow_raw(number) })
 }
 
 pub(crate) fn duplicate(stream: impl AsFd) -> io::Result<File> {

@@ -39,8 +39,12 @@ pub(crate) fn is_special(path: &Path) -> bool {
     })
 }
 
-pub(crate) fn descriptor_named(_path: &Path) -> Option<u32> {
+pub(crate) fn descriptor_named(_path: &Path) -> Option<i32> {
     None
+}
+
+pub(crate) fn inherited(_number: i32) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub(crate) fn duplicate(stream: impl AsHandle) -> io::Result<File> {

@@ -15,7 +15,7 @@ pub(crate) use secret::NewSecret;
 use staged::Staged;
 
 use crate::failure::{Failure, Result};
-use crate::place::{Place, follow_links};
+use crate::place::{Place, descriptor_behind, follow_links};
 use crate::{interrupt, os};
 
 /// The disk is set to work after this many bytes, so that little is left for the final sync.
@@ -179,6 +179,10 @@ impl Output {
 }
 
 fn open_path(path: &Path, readers: Readers) -> io::Result<Destination> {
+    if let Some(number) = descriptor_behind(path) {
+        // Opening the name anew would ignore the offset and the mode that the shell chose.
+        return os::inherited(number).map(Destination::Stream);
+    }
     if os::is_special(path) {
         return OpenOptions::new().write(true).open(path).map(Destination::Stream);
     }
@@ -190,10 +194,6 @@ fn open_path(path: &Path, readers: Readers) -> io::Result<Destination> {
         Err(error) => return Err(error),
     };
     let target = follow_links(path);
-    if os::descriptor_named(&target).is_some() {
-        // The shell has opened this file, and has emptied it if that was asked for.
-        return OpenOptions::new().append(true).open(path).map(Destination::Stream);
-    }
     if exists {
         // A rename would replace even a file that is protected against writing.
         os::check_writable(&target)?;

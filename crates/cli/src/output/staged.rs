@@ -64,7 +64,14 @@ impl Staged {
                 result => return result,
             },
         };
-        name.persist(&self.target).map_err(|failed| failed.error)
+        name.persist(&self.target).map_err(|failed| match failed.error.kind() {
+            // Containers are often given a single file in this way.
+            ErrorKind::ResourceBusy => io::Error::other(
+                "it is in use or is a mount point, so it cannot be replaced; \
+                 choose another name, or redirect the output",
+            ),
+            _ => failed.error,
+        })
     }
 
     pub(super) fn sync_name(&self) -> io::Result<()> {

@@ -17,7 +17,7 @@ enum Fault {
     NoUnnamedFiles,
     DiskFullOnWrite,
     DiskFullOnSync,
-    RenameFails,
+    RenameFails(i32),
 }
 
 impl Fault {
@@ -37,7 +37,9 @@ impl Fault {
                 (libc::ENOSPC, vec![(libc::SYS_write, when(2, SeccompCmpOp::Gt, 1000))])
             }
             Self::DiskFullOnSync => (libc::ENOSPC, vec![(libc::SYS_fsync, vec![])]),
-            Self::RenameFails => (libc::EIO, RENAMES.iter().map(|&call| (call, vec![])).collect()),
+            Self::RenameFails(errno) => {
+                (errno, RENAMES.iter().map(|&call| (call, vec![])).collect())
+            }
         };
         let refuse = SeccompAction::Errno(errno as u32);
         let machine = std::env::consts::ARCH.try_into().unwrap();
@@ -113,7 +115,8 @@ fn a_failure_at_any_step_leaves_no_key_and_keeps_the_old_file() {
     let faults = [
         (Fault::DiskFullOnWrite, "No space left"),
         (Fault::DiskFullOnSync, "No space left"),
-        (Fault::RenameFails, "Input/output error"),
+        (Fault::RenameFails(libc::EIO), "Input/output error"),
+        (Fault::RenameFails(libc::EBUSY), "mount point"),
     ];
     for (fault, cause) in faults {
         for kind in BOTH_KINDS_OF_FILE {

@@ -84,6 +84,41 @@ fn the_name_of_a_descriptor_means_what_the_shell_opened() {
 }
 
 #[test]
+fn a_descriptor_keeps_the_offset_and_the_mode_that_the_shell_gave_it() {
+    let sandbox = Sandbox::new();
+    let call = "evenkeel decrypt -k key sealed -o /dev/fd/3";
+    sandbox.shell(&format!("{{ {call}; echo last >&3; }} 3> log")).succeeds();
+    sandbox.shell(&format!("{call} 3< log")).fails(1, "cannot write to '/dev/fd/3'");
+    assert_eq!(sandbox.read("log"), [PLAIN, b"last\n"].concat());
+}
+
+/// The command's own files get these numbers: the input and a new key are among them.
+#[test]
+fn a_descriptor_that_the_shell_did_not_open_is_refused_in_every_role() {
+    let sandbox = Sandbox::new();
+    let directories = ["/dev/fd", "/proc/thread-self/fd"];
+    for directory in directories.into_iter().filter(|directory| fs::exists(directory).unwrap()) {
+        for number in 3..10 {
+            for call in [
+                "encrypt -k key plain -o @",
+                "encrypt --new-key new plain -o @",
+                "encrypt --new-key new @ -o out",
+                "decrypt -k key sealed -o @",
+                "decrypt -k @ sealed",
+                "keygen -o @",
+            ] {
+                let call = call.replace('@', &format!("{directory}/{number}"));
+                // Without the limit, a command that read its own output would fill the disk.
+                let script = format!("ulimit -f 100; evenkeel {call} {number}>&-");
+                sandbox.shell(&script).fails(1, &format!("descriptor {number} is not open"));
+            }
+        }
+    }
+    assert_eq!(sandbox.read("plain"), PLAIN);
+    sandbox.assert_no_new_files();
+}
+
+#[test]
 fn a_directory_is_refused_in_every_role() {
     let sandbox = Sandbox::new();
     for call in [
