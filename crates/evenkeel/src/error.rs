@@ -62,13 +62,21 @@ pub enum Error {
         /// Which chunk, counting from 0.
         index: u64,
     },
-    /// The input is not a whole number of chunks, or not the number that was reserved.
+    /// The input is not a whole number of chunks.
     #[non_exhaustive]
     WholeChunks {
         /// The length that was given, in bytes.
         found: usize,
         /// The length of one chunk of this input, in bytes.
         chunk_len: usize,
+    },
+    /// The plaintext for a batch is not as long as the chunks that were reserved.
+    #[non_exhaustive]
+    BatchLength {
+        /// The length that was given, in bytes.
+        found: usize,
+        /// The length that was reserved, in bytes.
+        reserved: u64,
     },
     /// The source of random bytes failed.
     Randomness,
@@ -105,11 +113,12 @@ impl fmt::Display for Error {
             Self::Chunk { index } => {
                 write!(f, "chunk {index} failed authentication: the data was altered or cut short")
             }
-            Self::WholeChunks { found, chunk_len } => write!(
-                f,
-                "the input has {found} bytes, \
-                 which is not the whole chunks of {chunk_len} bytes that the call needs"
-            ),
+            Self::WholeChunks { found, chunk_len } => {
+                write!(f, "the input has {found} bytes, but must have a multiple of {chunk_len}")
+            }
+            Self::BatchLength { found, reserved } => {
+                write!(f, "the plaintext has {found} bytes, but the batch reserved {reserved}")
+            }
             Self::Randomness => f.write_str("the source of random bytes failed"),
         }
     }

@@ -17,10 +17,11 @@ use crate::Error;
 
 /// Decrypts a stream as it is read, and seeks in the plaintext if the inner reader can seek.
 ///
-/// Every byte that it returns is authentic, but **the stream is known to be whole only when a read
-/// returns 0** or a seek from the end succeeds. A damaged or cut stream gives an error of the kind
-/// `InvalidData` that holds an [`Error`], and gives it again on each later read at that position.
-/// After an error of the inner reader a call can be repeated, and nothing is lost.
+/// Every byte that it returns is authentic, but **a stream is known not to be cut short only when a
+/// read finds its end** or a seek from the end succeeds. Damage shows only in the chunks that are
+/// read. It gives an error of the kind `InvalidData` that holds an [`Error`], and gives it again on
+/// each later read at that position. After an error of the inner reader, `read`, `fill_buf` or
+/// `seek` can be repeated, and nothing is lost.
 ///
 /// The stream begins wherever the inner reader is at first, and runs to its end.
 ///
@@ -62,7 +63,8 @@ impl<R: Read> Reader<R> {
     /// # Errors
     ///
     /// Those of `inner`, [`Error::Truncated`] if it ends inside the header, and those of
-    /// [`Opener::new`].
+    /// [`Opener::new`]. The part of the header that was read is then lost, so an input that can
+    /// give `WouldBlock` must have [`HEADER_LEN`] bytes ready.
     pub fn new(key: &[u8], context: &[u8], mut inner: R) -> io::Result<Self> {
         // A key that cannot be right is refused before any input is waited for or used up.
         aead_name(key)?;

@@ -222,10 +222,11 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// [`Error::WholeChunks`] or [`Error::OutputLength`]. The stream can then not be whole.
+    /// [`Error::BatchLength`] or [`Error::OutputLength`]. The stream can then not be whole.
     pub fn seal(self, plaintext: &[u8], output: &mut [u8]) -> Result<usize, Error> {
-        if count_whole_chunks(plaintext, CHUNK_LEN)? != self.chunks {
-            return Err(Error::WholeChunks { found: plaintext.len(), chunk_len: CHUNK_LEN });
+        let reserved = self.chunks as u64 * CHUNK_LEN as u64;
+        if plaintext.len() as u64 != reserved {
+            return Err(Error::BatchLength { found: plaintext.len(), reserved });
         }
         let output = front(output, self.chunks * SEALED_CHUNK_LEN)?;
         seal_whole_chunks(&self.key, self.first, plaintext, output)

@@ -21,7 +21,8 @@ const CHUNKS_PER_WRITE: usize = 4;
 ///
 /// Neither `flush` nor drop ends the stream, so a program that stops halfway leaves a stream that
 /// does not open, and not one that looks whole. `flush` sends every whole chunk, and must keep back
-/// the rest. After an error of the inner writer a call can be repeated, and nothing is lost.
+/// the rest. After an error of the inner writer, `write`, `flush` or `try_finish` can be repeated,
+/// and nothing is lost. A failed `write_all` does not say how much it took: drop the writer then.
 ///
 /// ```
 /// use std::io::Write;

@@ -2,7 +2,7 @@
 
 use evenkeel::Error;
 use evenkeel::rand::Generator;
-use evenkeel::stream::{Batch, CHUNK_LEN, HEADER_LEN, Opener, SEALED_CHUNK_LEN, Sealer};
+use evenkeel::stream::{Batch, CHUNK_LEN, HEADER_LEN, Opener, SEALED_CHUNK_LEN, Sealer, Writer};
 use evenkeel_testkit::{Rng, proptest_config};
 use proptest::prelude::*;
 
@@ -65,14 +65,17 @@ fn each_stream_gets_a_new_salt() {
 }
 
 #[test]
-fn a_failed_generator_gives_no_sealer() {
+fn a_failed_generator_gives_no_sealer_or_writer() {
     struct Broken;
     impl Generator for Broken {
         fn fill(&mut self, _: &mut [u8]) -> Result<(), Error> {
             Err(Error::Randomness)
         }
     }
-    assert_eq!(Sealer::with_generator(&[0; 16], b"", &mut Broken).unwrap_err(), Error::Randomness);
+    let broken: &mut dyn Generator = &mut Broken;
+    assert_eq!(Sealer::with_generator(&[0; 16], b"", broken).unwrap_err(), Error::Randomness);
+    let writer = Writer::with_generator(&[0; 16], b"", Vec::new(), broken);
+    assert_eq!(writer.unwrap_err(), Error::Randomness);
 }
 
 #[test]
@@ -104,7 +107,8 @@ fn a_refused_seal_writes_nothing_and_uses_no_index() {
     let case = Case::new(2, CHUNK_LEN);
     let (mut sealer, mut sealed) = (case.sealer(), vec![0; SEALED_CHUNK_LEN]);
     let result = sealer.seal(&case.plaintext[1..], &mut sealed);
-    assert!(matches!(result, Err(Error::WholeChunks { found: 16383, chunk_len: 16384, .. })));
+    let message = "the input has 16383 bytes, but must have a multiple of 16384";
+    assert_eq!(result.unwrap_err().to_string(), message);
     let result = sealer.seal(&case.plaintext, &mut sealed[1..]);
     assert!(matches!(result, Err(Error::OutputLength { found: 16399, needed: 16400, .. })));
     assert!(sealed.iter().all(|&byte| byte == 0));
@@ -121,7 +125,8 @@ fn a_batch_seals_only_its_own_chunks_and_never_gives_them_back() {
     let (mut sealer, mut sealed) = (case.sealer(), vec![0; 3 * SEALED_CHUNK_LEN]);
     for len in [CHUNK_LEN, 2 * CHUNK_LEN + 1, 3 * CHUNK_LEN] {
         let result = sealer.reserve(2).unwrap().seal(&case.plaintext[..len], &mut sealed);
-        assert!(matches!(result, Err(Error::WholeChunks { found, .. }) if found == len));
+        let message = format!("the plaintext has {len} bytes, but the batch reserved 32768");
+        assert_eq!(result.unwrap_err().to_string(), message);
     }
     let result = sealer.reserve(3).unwrap().seal(&case.plaintext, &mut sealed[1..]);
     assert!(matches!(result, Err(Error::OutputLength { .. })));
