@@ -7,7 +7,7 @@ use crate::arch::{self, Cpu, GcmKey, InOut, Secret};
 use crate::cpu::Backend;
 use crate::kernel::aes::{Counter, KeyBytes};
 use crate::kernel::block::Block;
-use crate::kernel::gcm::{Gcm, OPEN, SEAL};
+use crate::kernel::gcm::{Gcm, Message, OPEN, SEAL};
 
 /// An AES-128, AES-192 or AES-256 key for GCM (NIST SP 800-38D), with 12-byte nonces and 16-byte
 /// tags. [`hazmat::Gcm`](crate::hazmat::Gcm) has the other sizes.
@@ -61,7 +61,12 @@ impl AesGcm {
     pub(crate) fn on(cpu: Cpu, key: &[u8]) -> Result<Self, Error> {
         let wrong_length = Error::KeyLength { found: key.len(), allowed: KeyBytes::LENGTHS };
         let key = KeyBytes::new(key).ok_or(wrong_length)?;
-        Ok(Self { key: Secret::new(cpu.gcm_key(key)), backend: cpu.backend() })
+        let backend = cpu.backend();
+        cpu.gcm_key(
+            key,
+            #[inline(always)]
+            move |key| Ok(Self { key: Secret::new(key), backend }),
+        )
     }
 
     /// The code that this key runs on.
@@ -155,7 +160,7 @@ impl AesGcm {
         data: InOut<'_>,
     ) -> Result<Block, Error> {
         check_lengths(aad.len() as u64, data.len() as u64)?;
-        Ok(self.key.message::<SEAL>(j0, aad, data))
+        Ok(self.key.message::<SEAL>(&mut Message { j0, aad, data }))
     }
 
     /// Every one-shot open ends here, so that a failure is the same on every backend. The caller
@@ -169,7 +174,8 @@ impl AesGcm {
         tag: &[u8],
     ) -> Result<(), Error> {
         check_lengths(aad.len() as u64, data.len() as u64)?;
-        verify(self.key.message::<OPEN>(j0, aad, data.reborrow()), tag).inspect_err(|_| {
+        let message = &mut Message { j0, aad, data: data.reborrow() };
+        verify(self.key.message::<OPEN>(message), tag).inspect_err(|_| {
             data.output().fill(0);
             // The zeros must land even if the caller frees the buffer unread.
             zeroize::optimization_barrier(data.output());
@@ -185,7 +191,7 @@ impl fmt::Debug for AesGcm {
 
 #[inline(always)]
 fn standard_j0(nonce: &[u8; 12]) -> Counter<'_> {
-    Counter { prefix: nonce, value: 1 }
+    Counter::public(nonce, 1)
 }
 
 #[inline(always)]

@@ -23,8 +23,8 @@ impl Cpu {
         Backend::new(Tier::Portable, Tier::Portable)
     }
 
-    pub(crate) fn gcm_key(self, key: KeyBytes<'_>) -> GcmKey {
-        gcm::portable(key)
+    pub(crate) fn gcm_key<R>(self, key: KeyBytes<'_>, wrap: impl FnOnce(GcmKey) -> R) -> R {
+        wrap(gcm::portable(key))
     }
 
     #[cfg(feature = "unstable-testing")]

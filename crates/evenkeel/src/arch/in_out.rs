@@ -3,6 +3,8 @@
 use core::marker::PhantomData;
 use core::slice;
 
+use super::opaque;
+
 /// An input and an output of `len` initialised bytes each, borrowed for `'a`, which are either
 /// the same memory or do not overlap at all.
 ///
@@ -66,6 +68,14 @@ impl<'a> InOut<'a> {
         (self.input, self.output) = unsafe { (self.input.add(len), self.output.add(len)) };
         self.len -= len;
         front
+    }
+
+    /// Makes the optimiser forget where the buffers are. In a loop it otherwise moves both with one
+    /// index, and Intel splits a vector instruction with an indexed operand in two.
+    #[inline(always)]
+    pub(crate) fn hide(&mut self) {
+        self.input = self.input.map_addr(opaque);
+        self.output = self.output.map_addr(opaque);
     }
 
     /// All but the first `len` bytes.

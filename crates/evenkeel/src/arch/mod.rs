@@ -15,9 +15,11 @@
 
 mod in_out;
 mod secret;
+mod tape;
 
 pub(crate) use in_out::InOut;
 pub(crate) use secret::{Secret, equal, opaque};
+pub(crate) use tape::{Reel, Tape};
 
 cfg_select! {
     // Targets without SSE2, such as kernels and firmware, must leave vector registers alone, and

@@ -127,10 +127,10 @@ impl Gcm {
             return Err(Error::NonceLength { found: nonce.len() });
         }
         Ok(Secret::new(match nonce.as_array() {
-            Some(&prefix) => PreCounter { prefix, value: 1 },
+            Some(&prefix) => PreCounter { prefix, value: 1, hashed: false },
             None => {
                 let [prefix @ .., a, b, c, d] = self.key.kernel().hash_nonce(nonce);
-                PreCounter { prefix, value: u32::from_be_bytes([a, b, c, d]) }
+                PreCounter { prefix, value: u32::from_be_bytes([a, b, c, d]), hashed: true }
             }
         }))
     }
@@ -155,11 +155,16 @@ impl Gcm {
 pub(super) struct PreCounter {
     prefix: [u8; 12],
     value: u32,
+    hashed: bool,
 }
 
 impl PreCounter {
     pub(super) fn counter(&self) -> Counter<'_> {
-        Counter { prefix: &self.prefix, value: self.value }
+        if self.hashed {
+            Counter::secret(&self.prefix, self.value)
+        } else {
+            Counter::public(&self.prefix, self.value)
+        }
     }
 }
 

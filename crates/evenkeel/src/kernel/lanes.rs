@@ -45,7 +45,7 @@ pub(crate) trait Lanes: Copy {
     /// The first lane in every lane.
     fn broadcast_first(self, vector: Self::Vector) -> Self::Vector;
     /// The first lane.
-    fn first_lane(self, vector: Self::Vector) -> u128;
+    fn first_lane(self, vector: Self::Vector) -> Block;
     /// A vector whose first lane is the XOR of all lanes. Its other lanes are unspecified.
     fn xor_lanes(self, vector: Self::Vector) -> Self::Vector;
 
@@ -73,12 +73,20 @@ pub(crate) trait Lanes: Copy {
         self.shuffle(vector, &[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0])
     }
 
-    /// An integer in one lane, and zero in the others.
+    /// Zeroes all lanes but one.
     #[inline(always)]
-    fn in_lane(self, lane: usize, value: u128) -> Self::Vector {
+    fn only_lane(self, vector: Self::Vector, lane: usize) -> Self::Vector {
         let mut mask = [[0; BLOCK_LEN]; MAX_LANES];
         mask[lane] = [0xff; BLOCK_LEN];
-        self.and(self.splat(value), self.load(mask.as_flattened()))
+        self.and(vector, self.load(mask.as_flattened()))
+    }
+
+    /// Zeroes all but the first `len` bytes, where `len` is at most [`Self::BYTES`].
+    #[inline(always)]
+    fn truncate(self, vector: Self::Vector, len: usize) -> Self::Vector {
+        const MAX_BYTES: usize = MAX_LANES * BLOCK_LEN;
+        const ONES_THEN_ZEROS: [[u8; MAX_BYTES]; 2] = [[0xff; MAX_BYTES], [0; MAX_BYTES]];
+        self.and(vector, self.load(&ONES_THEN_ZEROS.as_flattened()[MAX_BYTES - len..]))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::cpu::{Backend, Tier};
 use crate::kernel::aes::hardware::AesKey;
 use crate::kernel::aes::{Counter, Ctr, KeyBytes, fixsliced};
 use crate::kernel::block::Block;
-use crate::kernel::gcm::{self, Fused, Gcm, Split};
+use crate::kernel::gcm::{self, Fused, Gcm, Message, Split, hash_key};
 use crate::kernel::ghash::hardware::GhashKey;
 use crate::kernel::ghash::{Ghash, integer};
 
@@ -50,21 +50,32 @@ impl Cpu {
         }
     }
 
-    pub(crate) fn gcm_key(self, key: KeyBytes<'_>) -> GcmKey {
+    /// Makes a key and hands it to `wrap`. That runs inside the tier's entry point, so the key is
+    /// written once, where it will live, and is not copied from frame to frame.
+    #[inline(always)]
+    pub(crate) fn gcm_key<R>(self, key: KeyBytes<'_>, wrap: impl FnOnce(GcmKey) -> R) -> R {
+        macro_rules! make {
+            ($token:ident, $key:expr) => {
+                $token.enter(
+                    #[inline(always)]
+                    move || wrap($key),
+                )
+            };
+        }
         match self.choice() {
-            Choice::Vaes512(token) => GcmKey::Vaes512(Fused::new(Zmm(token), key)),
-            Choice::Vaes256(token) => GcmKey::Vaes256(Fused::new(Ymm(token), key)),
-            Choice::AesNiAvx(token) => GcmKey::AesNiAvx(Fused::new(Xmm(token), key)),
-            Choice::AesNi(token) => GcmKey::AesNi(Fused::new(Xmm(token), key)),
-            Choice::AesOnly(token) => {
-                let aes = token.enter(#[inline(always)] || AesKey::new(Xmm(token), key));
-                GcmKey::AesOnly(Split::new(aes, integer::GhashKey::new))
-            }
-            Choice::ClmulOnly(token) => {
-                let ghash = |h| token.enter(#[inline(always)] || GhashKey::new(Xmm(token), h));
-                GcmKey::ClmulOnly(Split::new(fixsliced::AesKey::new(key), ghash))
-            }
-            Choice::Portable => GcmKey::Portable(gcm::portable(key)),
+            Choice::Vaes512(token) => make!(token, GcmKey::Vaes512(Fused::new(Zmm(token), key))),
+            Choice::Vaes256(token) => make!(token, GcmKey::Vaes256(Fused::new(Ymm(token), key))),
+            Choice::AesNiAvx(token) => make!(token, GcmKey::AesNiAvx(Fused::new(Xmm(token), key))),
+            Choice::AesNi(token) => make!(token, GcmKey::AesNi(Fused::new(Xmm(token), key))),
+            Choice::AesOnly(token) => make!(token, {
+                let aes = AesKey::new(Xmm(token), key);
+                GcmKey::AesOnly(Split { ghash: integer::GhashKey::new(hash_key(&aes)), aes })
+            }),
+            Choice::ClmulOnly(token) => make!(token, {
+                let aes = fixsliced::AesKey::new(key);
+                GcmKey::ClmulOnly(Split { ghash: GhashKey::new(Xmm(token), hash_key(&aes)), aes })
+            }),
+            Choice::Portable => wrap(GcmKey::Portable(gcm::portable(key))),
         }
     }
 
@@ -140,8 +151,8 @@ impl Gcm for GcmKey {
     }
 
     #[inline(always)]
-    fn message<const SEALING: bool>(&self, j0: Counter<'_>, aad: &[u8], data: InOut<'_>) -> Block {
-        dispatch!(self, key => key.message::<SEALING>(j0, aad, data))
+    fn message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
+        dispatch!(self, key => key.message::<SEALING>(message))
     }
 }
 

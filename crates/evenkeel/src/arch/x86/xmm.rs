@@ -3,11 +3,26 @@
 use core::arch::{asm, x86_64::*};
 
 use super::token::{Token, with_features};
-use crate::kernel::block::{Block, read_padded, write_truncated};
+use crate::kernel::block::{BLOCK_LEN, Block, read_padded, write_truncated};
 use crate::kernel::lanes::{AesLanes, ClmulLanes, Formula, Lanes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Xmm<T>(pub(super) T);
+
+/// For each length from 8 to 15, the shuffle that turns the first and the last eight bytes of a
+/// slice into that slice, padded with zeros.
+const FROM_ENDS: [Block; 8] = {
+    let mut orders = [[0x80; BLOCK_LEN]; 8];
+    let mut index = 0;
+    while index < 8 * BLOCK_LEN {
+        let (extra, byte) = (index / BLOCK_LEN, index % BLOCK_LEN);
+        if byte < 8 + extra {
+            orders[extra][byte] = if byte < 8 { byte } else { byte + 8 - extra } as u8;
+        }
+        index += 1;
+    }
+    orders
+};
 
 impl<T: Token> Lanes for Xmm<T> {
     type Vector = __m128i;
@@ -66,7 +81,14 @@ impl<T: Token> Lanes for Xmm<T> {
 
     #[inline(always)]
     fn load_partial(self, bytes: &[u8]) -> __m128i {
-        if bytes.len() >= Self::BYTES { self.load(bytes) } else { self.splat(read_padded(bytes)) }
+        match bytes.len() {
+            len @ 8..BLOCK_LEN => {
+                let [head, tail] = [0, len - 8].map(|at| read_padded(&bytes[at..at + 8]));
+                self.shuffle(self.splat(head | (tail << 64)), &FROM_ENDS[len - 8])
+            }
+            ..8 => self.splat(read_padded(bytes)),
+            _ => self.load(bytes),
+        }
     }
 
     #[inline(always)]
@@ -74,7 +96,7 @@ impl<T: Token> Lanes for Xmm<T> {
         if bytes.len() >= Self::BYTES {
             self.store(vector, bytes);
         } else {
-            write_truncated(self.first_lane(vector), bytes);
+            write_truncated(u128::from_le_bytes(self.first_lane(vector)), bytes);
         }
     }
 
@@ -94,10 +116,10 @@ impl<T: Token> Lanes for Xmm<T> {
     }
 
     #[inline(always)]
-    fn first_lane(self, vector: __m128i) -> u128 {
+    fn first_lane(self, vector: __m128i) -> Block {
         let mut bytes = [0; 16];
         self.store(vector, &mut bytes);
-        u128::from_le_bytes(bytes)
+        bytes
     }
 
     #[inline(always)]

@@ -113,7 +113,7 @@ impl<T: Token> Lanes for Ymm<T> {
     }
 
     #[inline(always)]
-    fn first_lane(self, vector: __m256i) -> u128 {
+    fn first_lane(self, vector: __m256i) -> Block {
         Xmm(self.0).first_lane(self.halves(vector).0)
     }
 

@@ -113,7 +113,7 @@ impl<T: Token> Lanes for Zmm<T> {
     }
 
     #[inline(always)]
-    fn first_lane(self, vector: __m512i) -> u128 {
+    fn first_lane(self, vector: __m512i) -> Block {
         Xmm(self.0).first_lane(with_features!(T: "avx512bw" => _mm512_castsi512_si128(vector)))
     }
 

@@ -2,6 +2,7 @@
 
 use super::KeyBytes;
 use super::schedule::{self, MAX_ROUNDS, ROUND_CONSTANTS, SubWord};
+use crate::arch::InOut;
 use crate::kernel::block::{BLOCK_LEN, Block};
 use crate::kernel::lanes::{AesLanes, Lanes};
 
@@ -31,14 +32,19 @@ impl<L: AesLanes> AesKey<L> {
         Self { keys, rounds: key.rounds(), lanes }
     }
 
-    /// Encrypts one block, given and returned as a little-endian integer.
+    /// The encryption of a block of zeros.
     #[inline(always)]
-    pub(crate) fn encrypt_block(&self, block: u128) -> u128 {
-        let rounds = Rounds { lanes: self.lanes.single(), keys: &self.keys, count: self.rounds };
-        let lanes = rounds.lanes;
-        let mut states = [lanes.splat(block)];
-        rounds.all_but_last(&mut states);
-        lanes.first_lane(rounds.last_onto(states[0], lanes.zero()))
+    pub(crate) fn encrypt_zeros(&self) -> Block {
+        let rounds = self.single_rounds();
+        let mut states = [rounds.lanes.zero()];
+        rounds.through_round_two(&mut states);
+        rounds.middle(&mut states);
+        rounds.lanes.first_lane(rounds.last_onto(states[0], rounds.lanes.zero()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn single_rounds(&self) -> Rounds<'_, L::Single> {
+        Rounds { lanes: self.lanes.single(), keys: &self.keys, count: self.rounds }
     }
 
     #[inline(always)]
@@ -56,13 +62,15 @@ pub(crate) struct Rounds<'a, L> {
 }
 
 impl<L: AesLanes> Rounds<'_, L> {
-    /// The AddRoundKey that comes before round 1.
+    /// The first AddRoundKey, and rounds 1 and 2.
     #[inline(always)]
-    pub(crate) fn whiten<const N: usize>(self, states: &mut [L::Vector; N]) {
+    pub(crate) fn through_round_two<const N: usize>(self, states: &mut [L::Vector; N]) {
         let key = self.lanes.broadcast(&self.keys[0]);
-        for state in states {
+        for state in &mut *states {
             *state = self.lanes.xor(*state, key);
         }
+        self.round(1, states);
+        self.round(2, states);
     }
 
     #[inline(always)]
@@ -86,10 +94,10 @@ impl<L: AesLanes> Rounds<'_, L> {
         }
     }
 
+    /// The rounds after the second and before the last.
     #[inline(always)]
-    pub(crate) fn all_but_last<const N: usize>(self, states: &mut [L::Vector; N]) {
-        self.whiten(states);
-        for index in 1..10 {
+    pub(crate) fn middle<const N: usize>(self, states: &mut [L::Vector; N]) {
+        for index in 3..10 {
             self.round(index, states);
         }
         self.longer_key_rounds(states);
@@ -102,13 +110,26 @@ impl<L: AesLanes> Rounds<'_, L> {
         let key = self.lanes.broadcast(&self.keys[MAX_ROUNDS]);
         self.lanes.last_round(state, self.lanes.xor(key, data))
     }
+
+    /// The same for the first `N` vectors of `data`.
+    #[inline(always)]
+    pub(crate) fn last_onto_all<const N: usize>(self, states: [L::Vector; N], mut data: InOut<'_>) {
+        let lanes = self.lanes;
+        let key = lanes.broadcast(&self.keys[MAX_ROUNDS]);
+        for state in states {
+            let mut vector = data.take(L::BYTES);
+            let output = lanes.last_round(state, lanes.xor(key, lanes.load(vector.input())));
+            lanes.store(output, vector.output());
+        }
+    }
 }
 
 // With one word in all four columns ShiftRows changes nothing, so a last round is SubWord.
 impl<L: AesLanes> SubWord for L {
     #[inline(always)]
     fn sub_word(self, word: u32) -> u32 {
-        self.first_lane(self.last_round(self.splat(in_all_columns(word)), self.zero())) as u32
+        let columns = self.last_round(self.splat(in_all_columns(word)), self.zero());
+        u128::from_le_bytes(self.first_lane(columns)) as u32
     }
 }
 

@@ -2,11 +2,12 @@
 
 pub(crate) mod fixsliced;
 pub(crate) mod hardware;
+pub(crate) mod replay;
 mod sbox;
 mod schedule;
 pub(crate) mod vector_ctr;
 
-use super::block::{BLOCK_LEN, Block, read_padded};
+use super::block::{BLOCK_LEN, Block};
 use crate::arch::InOut;
 
 /// An AES key whose length has been checked.
@@ -41,23 +42,49 @@ impl<'a> KeyBytes<'a> {
 }
 
 /// A counter block: 12 fixed bytes, then a big-endian word that wraps without carrying into them
-/// (inc32 in SP 800-38D). Both parts are secret when GCM derives them by hashing a nonce.
+/// (inc32 in SP 800-38D).
 #[derive(Clone, Copy)]
 pub(crate) struct Counter<'a> {
-    pub(crate) prefix: &'a [u8; 12],
-    pub(crate) value: u32,
+    prefix: &'a [u8; 12],
+    value: u32,
+    public: bool,
 }
 
-impl Counter<'_> {
+impl<'a> Counter<'a> {
+    #[inline(always)]
+    pub(crate) const fn public(prefix: &'a [u8; 12], value: u32) -> Self {
+        Self { prefix, value, public: true }
+    }
+
+    /// GCM makes one of these by hashing a nonce, so any bit of it would tell of the hash key.
+    #[inline(always)]
+    pub(crate) fn secret(prefix: &'a [u8; 12], value: u32) -> Self {
+        Self { prefix, value, public: false }
+    }
+
     #[inline(always)]
     pub(crate) fn advanced(self, blocks: usize) -> Self {
         Self { value: self.value.wrapping_add(blocks as u32), ..self }
     }
 
+    /// The value, if a branch or an address may depend on it.
+    #[inline(always)]
+    fn public_value(self) -> Option<u32> {
+        self.public.then_some(self.value)
+    }
+
     /// The block as a little-endian integer.
     #[inline(always)]
-    pub(crate) fn block(self) -> u128 {
-        read_padded(self.prefix) | (u128::from(self.value.swap_bytes()) << 96)
+    fn block(self) -> u128 {
+        Self { value: self.value.swap_bytes(), ..self }.addable()
+    }
+
+    /// The same with the counter's bytes reversed, so that a little-endian addition moves it on.
+    #[inline(always)]
+    fn addable(self) -> u128 {
+        let [low @ .., a, b, c, d] = *self.prefix;
+        let high = u64::from(u32::from_le_bytes([a, b, c, d])) | (u64::from(self.value) << 32);
+        u128::from(u64::from_le_bytes(low)) | (u128::from(high) << 64)
     }
 }
 

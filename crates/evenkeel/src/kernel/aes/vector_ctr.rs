@@ -22,52 +22,63 @@ pub(crate) struct Keystream<'a, L: AesLanes> {
 }
 
 impl<'a, L: AesLanes> Keystream<'a, L> {
+    /// Starts `SKIP` blocks after `counter`.
     #[inline(always)]
-    pub(crate) fn new(key: &'a AesKey<L>, counter: Counter<'_>) -> Self {
-        const LANE_NUMBERS: [Block; MAX_LANES] = [step(0), step(1), step(2), step(3)];
-        let lanes = key.lanes;
-        let first = lanes.shuffle(lanes.splat(counter.block()), &SWAP_COUNTER);
-        let next = lanes.add_words(first, lanes.load(LANE_NUMBERS.as_flattened()));
-        Self { rounds: key.rounds(), next }
+    pub(crate) fn new<const SKIP: usize>(rounds: Rounds<'a, L>, counter: Counter<'_>) -> Self {
+        let offsets: &[Block; MAX_LANES] =
+            &const { [step(SKIP), step(SKIP + 1), step(SKIP + 2), step(SKIP + 3)] };
+        let lanes = rounds.lanes;
+        let next =
+            lanes.add_words(lanes.splat(counter.addable()), lanes.load(offsets.as_flattened()));
+        Self { rounds, next }
     }
 
+    /// The next `N` vectors of counter blocks, encrypted as far as round 2.
     #[inline(always)]
-    pub(crate) fn counter_blocks<const N: usize>(&mut self) -> [L::Vector; N] {
+    pub(crate) fn through_round_two<const N: usize>(&mut self) -> [L::Vector; N] {
         let lanes = self.rounds.lanes;
         let step = lanes.broadcast(&const { step(L::LANES) });
-        let mut blocks = [lanes.zero(); N];
-        for block in &mut blocks {
-            *block = lanes.shuffle(self.next, &SWAP_COUNTER);
+        let mut states = [lanes.zero(); N];
+        for state in &mut states {
+            *state = lanes.shuffle(self.next, &SWAP_COUNTER);
             self.next = lanes.pin(lanes.add_words(self.next, step));
         }
-        blocks
+        self.rounds.through_round_two(&mut states);
+        states
     }
 
-    /// Runs the last round on `states` and XORs them onto the first `N` vectors of `data`.
     #[inline(always)]
-    pub(crate) fn finish<const N: usize>(&self, states: [L::Vector; N], mut data: InOut<'_>) {
+    pub(crate) fn skip_batch(&mut self) {
         let lanes = self.rounds.lanes;
-        for state in states {
-            let mut vector = data.take(L::BYTES);
-            let output = self.rounds.last_onto(state, lanes.load(vector.input()));
-            lanes.store(output, vector.output());
-        }
+        self.next = lanes.add_words(self.next, lanes.broadcast(&const { step(BATCH * L::LANES) }));
     }
 
     /// Takes `N` vectors off the front of `data` and applies the keystream to them.
     #[inline(always)]
-    pub(crate) fn apply_vectors<const N: usize>(&mut self, data: &mut InOut<'_>) {
+    fn apply_vectors<const N: usize>(&mut self, data: &mut InOut<'_>) {
         let vectors = data.take(N * L::BYTES);
-        let mut states = self.counter_blocks::<N>();
-        self.rounds.all_but_last(&mut states);
-        self.finish(states, vectors);
+        let mut states = self.through_round_two::<N>();
+        self.rounds.middle(&mut states);
+        self.rounds.last_onto_all(states, vectors);
+    }
+
+    /// XORs one vector of keystream onto `vector`.
+    #[inline(always)]
+    pub(crate) fn apply_to(&mut self, vector: L::Vector) -> L::Vector {
+        let mut states = self.through_round_two::<1>();
+        self.rounds.middle(&mut states);
+        self.rounds.last_onto(states[0], vector)
     }
 
     /// Applies the keystream to less than a batch. The pieces are independent, so the CPU
     /// overlaps them.
+    ///
+    /// If `data` ends in part of a vector, that part of the output is also returned, padded with
+    /// zeros: loading it back would stall.
     #[inline(always)]
-    pub(crate) fn apply_tail(mut self, mut data: InOut<'_>) {
+    pub(crate) fn apply_tail(mut self, mut data: InOut<'_>) -> L::Vector {
         debug_assert!(data.len() < BATCH * L::BYTES);
+        let lanes = self.rounds.lanes;
         if data.len() >= 4 * L::BYTES {
             self.apply_vectors::<4>(&mut data);
         }
@@ -77,13 +88,12 @@ impl<'a, L: AesLanes> Keystream<'a, L> {
         if data.len() >= L::BYTES {
             self.apply_vectors::<1>(&mut data);
         }
-        if (1..L::BYTES).contains(&data.len()) {
-            let lanes = self.rounds.lanes;
-            let mut states = self.counter_blocks::<1>();
-            self.rounds.all_but_last(&mut states);
-            let output = self.rounds.last_onto(states[0], lanes.load_partial(data.input()));
-            lanes.store_partial(output, data.output());
+        if !(1..L::BYTES).contains(&data.len()) {
+            return lanes.zero();
         }
+        let output = self.apply_to(lanes.load_partial(data.input()));
+        lanes.store_partial(output, data.output());
+        lanes.truncate(output, data.len())
     }
 }
 
@@ -93,11 +103,11 @@ const fn step(blocks: usize) -> Block {
 }
 
 impl<L: AesLanes> Ctr for AesKey<L> {
-    fn apply_keystream(&self, counter: Counter<'_>, mut data: InOut<'_>) {
+    fn apply_keystream(&self, counter: Counter<'_>, data: InOut<'_>) {
         self.lanes.enter(
             #[inline(always)]
             move || {
-                let mut keystream = Keystream::new(self, counter);
+                let (mut keystream, mut data) = (Keystream::new::<0>(self.rounds(), counter), data);
                 while data.len() >= BATCH * L::BYTES {
                     keystream.apply_vectors::<BATCH>(&mut data);
                 }

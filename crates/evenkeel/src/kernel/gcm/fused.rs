@@ -1,19 +1,20 @@
 //! GCM with AES rounds and carry-less multiplies interleaved, at any vector width.
 //!
-//! Whole batches go through [`bulk`], which keeps both kinds of unit busy. What is left, and all
-//! of a short message, is straight-line work that the CPU overlaps by itself: the tag's mask, the
-//! keystream and the hash start together, and wait for each other only where they must.
+//! Whole batches go through [`Fused::bulk`], which keeps both kinds of unit busy. What is left,
+//! and all of a short message, is straight-line work that the CPU overlaps by itself: the tag's
+//! mask, the keystream and the hash start together, and wait for each other only where they must.
 
-use super::{Gcm, length_block};
-use crate::arch::InOut;
-use crate::kernel::aes::hardware::AesKey;
+use super::{Gcm, Message, length_block, update_in_turn};
+use crate::arch::{InOut, Reel};
+use crate::kernel::aes::hardware::{AesKey, Rounds};
+use crate::kernel::aes::replay::Replay;
 use crate::kernel::aes::vector_ctr::{BATCH, Keystream};
 use crate::kernel::aes::{Counter, Ctr, KeyBytes};
-use crate::kernel::block::{BLOCK_LEN, Block, read_padded};
+use crate::kernel::block::{BLOCK_LEN, Block};
 use crate::kernel::ghash::Ghash;
 use crate::kernel::ghash::hardware::{GhashKey, Hasher, RUN};
 use crate::kernel::ghash::product::Sum;
-use crate::kernel::lanes::{AesLanes, ClmulLanes};
+use crate::kernel::lanes::{AesLanes, ClmulLanes, Lanes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fused<L> {
@@ -22,42 +23,112 @@ pub(crate) struct Fused<L> {
 }
 
 impl<L: AesLanes + ClmulLanes> Fused<L> {
-    #[inline]
+    const BATCH_LEN: usize = BATCH * L::BYTES;
+
+    #[inline(always)]
     pub(crate) fn new(lanes: L, key: KeyBytes<'_>) -> Self {
-        lanes.enter(
-            #[inline(always)]
-            move || {
-                let aes = AesKey::new(lanes, key);
-                Self { ghash: GhashKey::new(lanes, aes.encrypt_block(0).to_le_bytes()), aes }
-            },
-        )
+        let aes = AesKey::new(lanes, key);
+        Self { ghash: GhashKey::new(lanes, aes.encrypt_zeros()), aes }
     }
 
-    /// [`Gcm::update`], going on to the hash if there is a `last` block.
+    /// Applies the keystream to the whole batches in `data`, of which there is at least one, and
+    /// absorbs their ciphertext. `counter` is where `keystream` stands.
+    ///
+    /// Opening hashes each batch while it decrypts it. Sealing has to hash the batch before, and
+    /// so leaves the last one for the caller to absorb.
     #[inline(always)]
-    fn process<const SEALING: bool>(
-        &self,
+    fn bulk<const SEALING: bool>(
         counter: Counter<'_>,
-        state: u128,
+        keystream: &mut Keystream<'_, L>,
+        hasher: &mut Hasher<'_, L>,
         mut data: InOut<'_>,
-        last: Option<u128>,
-    ) -> u128 {
-        let mut keystream = Keystream::new(&self.aes, counter);
-        let mut hasher = Hasher::new(&self.ghash, state);
-        let batches_len = data.len() - data.len() % (BATCH * L::BYTES);
-        if batches_len > 0 {
-            let batches = data.reborrow().take(batches_len);
-            (keystream, hasher) = bulk::<L, SEALING>(keystream, hasher, batches);
-        }
+    ) {
+        const { assert!(RUN == 2 * BATCH) };
+        let rounds = keystream.rounds;
+        let lanes = rounds.lanes;
+        let mut reel = Reel::new();
+        let mut replay = Replay::new(lanes, &mut reel, counter, data.len() / Self::BATCH_LEN);
+
+        let lag = if SEALING { Self::BATCH_LEN } else { 0 };
         if SEALING {
-            keystream.apply_tail(data.reborrow().skip(batches_len));
-            hasher.finish(&data.output()[batches_len.saturating_sub(BATCH * L::BYTES)..], last)
-        } else {
-            let tail = data.skip(batches_len);
-            let state = hasher.finish(tail.input(), last);
-            keystream.apply_tail(tail);
-            state
+            let mut states = replay.next_batch(keystream);
+            rounds.middle(&mut states);
+            rounds.last_onto_all(states, data.reborrow());
         }
+        // Two batches make a run. With an odd number, the first run is only a second half.
+        let mut odd = (data.len() - lag) / Self::BATCH_LEN % 2 == 1;
+        while data.len() >= lag + Self::BATCH_LEN {
+            let mut sum = Sum::new(lanes, L::FORMULA);
+            if !core::mem::take(&mut odd) {
+                let states = replay.next_batch(keystream);
+                half_run::<L, SEALING, 0>(rounds, states, hasher, &mut sum, &mut data);
+            }
+            let states = replay.next_batch(keystream);
+            half_run::<L, SEALING, BATCH>(rounds, states, hasher, &mut sum, &mut data);
+            hasher.end_run(sum);
+        }
+    }
+
+    /// Ends a message and returns its tag. Less than a batch of `data` is left to encrypt or
+    /// decrypt. When sealing, `lag` bytes of ciphertext that are not yet hashed come before that.
+    #[inline(always)]
+    fn conclude<const SEALING: bool>(
+        &self,
+        j0: Counter<'_>,
+        keystream: Keystream<'_, L>,
+        hasher: Hasher<'_, L>,
+        (mut data, lag): (InOut<'_>, usize),
+        lengths: u128,
+    ) -> Block {
+        let (lanes, single) = (self.aes.lanes, self.aes.lanes.single());
+        let hash = if SEALING {
+            let partial = keystream.apply_tail(data.reborrow().skip(lag));
+            hasher.finish(data.output(), partial, Some(lengths))
+        } else {
+            let hash = hasher.finish_reading(data.input(), Some(lengths));
+            keystream.apply_tail(data);
+            hash
+        };
+        let mask = Keystream::new::<0>(self.aes.single_rounds(), j0).apply_to(single.zero());
+        let hash = single.reverse_bytes(single.load(&lanes.first_lane(hash)));
+        single.first_lane(single.xor(hash, mask))
+    }
+
+    /// A message of less than a batch, with at most a block of associated data. It is a function
+    /// of its own so as not to pay for the stack frame and the registers of the long one.
+    #[inline(always)]
+    fn short_message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
+        let (j0, aad, data) = (message.j0, message.aad, message.data.reborrow());
+        let keystream = Keystream::new::<1>(self.aes.rounds(), j0);
+        let lengths = length_block(aad.len() as u64, data.len() as u64);
+        self.conclude::<SEALING>(j0, keystream, self.hash_aad_block(aad), (data, 0), lengths)
+    }
+
+    #[inline(always)]
+    fn long_message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
+        let (j0, aad, mut data) = (message.j0, message.aad, message.data.reborrow());
+        let mut hasher = if aad.len() <= BLOCK_LEN {
+            self.hash_aad_block(aad)
+        } else {
+            Hasher::new(&self.ghash, self.aes.lanes.splat(self.ghash.absorb(0, aad)))
+        };
+        let mut keystream = Keystream::new::<1>(self.aes.rounds(), j0);
+        let (len, mut lag) = (data.len(), 0);
+        if len >= Self::BATCH_LEN {
+            Self::bulk::<SEALING>(j0.advanced(1), &mut keystream, &mut hasher, data.reborrow());
+            lag = if SEALING { Self::BATCH_LEN } else { 0 };
+        }
+        let rest = data.skip(len - len % Self::BATCH_LEN - lag);
+        let lengths = length_block(aad.len() as u64, len as u64);
+        self.conclude::<SEALING>(j0, keystream, hasher, (rest, lag), lengths)
+    }
+
+    /// The state after one block is that block.
+    #[inline(always)]
+    fn hash_aad_block(&self, aad: &[u8]) -> Hasher<'_, L> {
+        let (lanes, single) = (self.aes.lanes, self.aes.lanes.single());
+        let block = single.first_lane(single.reverse_bytes(single.load_partial(aad)));
+        Hasher::new(&self.ghash, lanes.broadcast(&block))
     }
 }
 
@@ -73,95 +144,73 @@ impl<L: AesLanes + ClmulLanes> Gcm for Fused<L> {
     fn update<const SEALING: bool>(
         &self,
         counter: Counter<'_>,
-        state: u128,
-        data: InOut<'_>,
+        mut state: u128,
+        mut data: InOut<'_>,
     ) -> u128 {
-        self.aes.lanes.enter(
-            #[inline(always)]
-            move || self.process::<SEALING>(counter, state, data, None),
-        )
+        let lanes = self.aes.lanes;
+        let batches_len = data.len() - data.len() % Self::BATCH_LEN;
+        if batches_len > 0 {
+            let mut batches = data.take(batches_len);
+            state = lanes.enter(
+                #[inline(always)]
+                move || {
+                    let mut keystream = Keystream::new::<0>(self.aes.rounds(), counter);
+                    let mut hasher = Hasher::new(&self.ghash, lanes.splat(state));
+                    Self::bulk::<SEALING>(counter, &mut keystream, &mut hasher, batches.reborrow());
+                    let lag = if SEALING { Self::BATCH_LEN } else { 0 };
+                    let state = hasher.finish_reading(&batches.output()[batches_len - lag..], None);
+                    u128::from_le_bytes(lanes.first_lane(state))
+                },
+            );
+        }
+        update_in_turn::<SEALING>(self, counter.advanced(batches_len / BLOCK_LEN), state, data)
     }
 
-    #[inline]
-    fn message<const SEALING: bool>(&self, j0: Counter<'_>, aad: &[u8], data: InOut<'_>) -> Block {
-        self.aes.lanes.enter(
-            #[inline(always)]
-            move || {
-                // The state after one block is that block.
-                let state = if aad.len() <= BLOCK_LEN {
-                    read_padded(aad).swap_bytes()
-                } else {
-                    self.ghash.absorb(0, aad)
-                };
-                let mask = self.aes.encrypt_block(j0.block());
-                let lengths = length_block(aad.len() as u64, data.len() as u64);
-                let hash = self.process::<SEALING>(j0.advanced(1), state, data, Some(lengths));
-                (hash.swap_bytes() ^ mask).to_le_bytes()
-            },
-        )
+    #[inline(always)]
+    fn message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
+        if message.data.len() < Self::BATCH_LEN && message.aad.len() <= BLOCK_LEN {
+            self.aes.lanes.enter(
+                #[inline(always)]
+                move || self.short_message::<SEALING>(message),
+            )
+        } else {
+            self.aes.lanes.enter(
+                #[inline(always)]
+                move || self.long_message::<SEALING>(message),
+            )
+        }
     }
 }
 
-/// Applies the keystream to one or more whole batches and absorbs their ciphertext.
-///
-/// Opening hashes each batch while it decrypts it. Sealing has to hash the batch before, and so
-/// leaves the last one for the caller to absorb.
+/// Takes a batch from round 3 to the end, and between the rounds hashes a batch of ciphertext as
+/// vectors `FIRST` and on of a run. Then moves `data` on by a batch.
 #[inline(always)]
-fn bulk<'a, L: AesLanes + ClmulLanes, const SEALING: bool>(
-    mut keystream: Keystream<'a, L>,
-    mut hasher: Hasher<'a, L>,
-    mut data: InOut<'_>,
-) -> (Keystream<'a, L>, Hasher<'a, L>) {
-    const { assert!(RUN == 2 * BATCH) };
-    let lanes = keystream.rounds.lanes;
-    lanes.enter(
-        #[inline(always)]
-        move || {
-            let batch_len = BATCH * L::BYTES;
-            let mut previous = data.take(if SEALING { batch_len } else { 0 });
-            if SEALING {
-                keystream.apply_vectors::<BATCH>(&mut previous.reborrow());
-            }
-            // Two batches make a run. With an odd number, the first run is only a second half.
-            let mut sum = Sum::new(lanes, L::FORMULA);
-            while data.len() >= batch_len {
-                let second_half = data.len() / batch_len % 2 == 1;
-                let mut batch = data.take(batch_len);
-                let ciphertext = if SEALING { previous.output() } else { batch.input() };
-                let first_pair = usize::from(second_half) * BATCH / 2;
-                let states =
-                    interleave(&mut keystream, &mut hasher, &mut sum, first_pair, ciphertext);
-                keystream.finish(states, batch.reborrow());
-                if second_half {
-                    hasher.end_run(sum);
-                    sum = Sum::new(lanes, L::FORMULA);
-                }
-                previous = batch;
-            }
-            (keystream, hasher)
-        },
-    )
-}
-
-/// Takes a batch of counter blocks up to their last round, and hashes a batch of `ciphertext`
-/// between the rounds.
-#[inline(always)]
-fn interleave<L: AesLanes + ClmulLanes>(
-    keystream: &mut Keystream<'_, L>,
+fn half_run<L: AesLanes + ClmulLanes, const SEALING: bool, const FIRST: usize>(
+    rounds: Rounds<'_, L>,
+    mut states: [L::Vector; BATCH],
     hasher: &mut Hasher<'_, L>,
     sum: &mut Sum<L>,
-    first_pair: usize,
-    ciphertext: &[u8],
-) -> [L::Vector; BATCH] {
-    let rounds = keystream.rounds;
-    let mut states = keystream.counter_blocks();
-    rounds.whiten(&mut states);
-    rounds.round(1, &mut states);
-    for pair in 0..BATCH / 2 {
-        hasher.absorb_pair(sum, first_pair + pair, &ciphertext[2 * pair * L::BYTES..]);
-        rounds.round(2 + 2 * pair, &mut states);
-        rounds.round(3 + 2 * pair, &mut states);
+    data: &mut InOut<'_>,
+) {
+    let lag = if SEALING { BATCH * L::BYTES } else { 0 };
+    let mut window = data.reborrow().take(lag + BATCH * L::BYTES);
+    let ciphertext = if SEALING { window.output() } else { window.input() };
+    // Written out, because the compiler does not unroll a loop of this size.
+    macro_rules! pair_then_rounds {
+        ($pair:literal, $($round:literal),+) => {
+            let mut rounds_left = [$($round),+].into_iter();
+            let first = hasher.begin_pair(sum, FIRST + 2 * $pair, &ciphertext[2 * $pair * L::BYTES..]);
+            if let Some(round) = rounds_left.next() { rounds.round(round, &mut states); }
+            hasher.end_pair(sum, FIRST + 2 * $pair, first, &ciphertext[(2 * $pair + 1) * L::BYTES..]);
+            if let Some(round) = rounds_left.next() { rounds.round(round, &mut states); }
+        };
     }
+    pair_then_rounds!(0, 3, 4);
+    pair_then_rounds!(1, 5, 6);
+    pair_then_rounds!(2, 7, 8);
+    pair_then_rounds!(3, 9);
     rounds.longer_key_rounds(&mut states);
-    states
+    rounds.last_onto_all(states, window.skip(lag));
+    data.take(BATCH * L::BYTES);
+    data.hide();
 }

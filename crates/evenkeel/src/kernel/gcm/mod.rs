@@ -14,8 +14,18 @@ use crate::arch::InOut;
 pub(crate) const SEAL: bool = true;
 pub(crate) const OPEN: bool = false;
 
-/// What is encrypted to make the hash key.
-const ZERO_BLOCK: Counter<'static> = Counter { prefix: &[0; 12], value: 0 };
+/// The encryption of a block of zeros.
+pub(crate) fn hash_key(aes: &impl Ctr) -> Block {
+    aes.keystream_block(Counter::public(&[0; 12], 0))
+}
+
+/// All of one message. Kernels take it by reference, so that it is not copied on the way down.
+pub(crate) struct Message<'a> {
+    /// The standard's pre-counter block.
+    pub(crate) j0: Counter<'a>,
+    pub(crate) aad: &'a [u8],
+    pub(crate) data: InOut<'a>,
+}
 
 /// A GCM key. The provided methods run its two halves in turn; [`Fused`] runs them at once.
 pub(crate) trait Gcm {
@@ -25,24 +35,11 @@ pub(crate) trait Gcm {
     /// Applies the keystream from `counter` to `data`, and absorbs the ciphertext into `state`.
     fn update<const SEALING: bool>(
         &self,
-        mut counter: Counter<'_>,
-        mut state: u128,
-        mut data: InOut<'_>,
+        counter: Counter<'_>,
+        state: u128,
+        data: InOut<'_>,
     ) -> u128 {
-        // Small enough that the second pass finds it in the first-level cache.
-        const PIECE_LEN: usize = 4096;
-        while data.len() > 0 {
-            let mut piece = data.take(data.len().min(PIECE_LEN));
-            if !SEALING {
-                state = self.ghash().absorb(state, piece.input());
-            }
-            self.aes().apply_keystream(counter, piece.reborrow());
-            if SEALING {
-                state = self.ghash().absorb(state, piece.output());
-            }
-            counter = counter.advanced(PIECE_LEN / BLOCK_LEN);
-        }
-        state
+        update_in_turn::<SEALING>(self, counter, state, data)
     }
 
     /// The tag of a message whose associated data and ciphertext are in `state`.
@@ -52,9 +49,10 @@ pub(crate) trait Gcm {
         (u128::from_ne_bytes(hash) ^ u128::from_ne_bytes(mask)).to_ne_bytes()
     }
 
-    /// Encrypts or decrypts a whole message and returns its right tag. `j0` is the standard's
-    /// pre-counter block.
-    fn message<const SEALING: bool>(&self, j0: Counter<'_>, aad: &[u8], data: InOut<'_>) -> Block {
+    /// Encrypts or decrypts a whole message and returns its right tag.
+    #[inline(never)]
+    fn message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
+        let (j0, aad, data) = (message.j0, message.aad, message.data.reborrow());
         let data_len = data.len() as u64;
         let state = self.update::<SEALING>(j0.advanced(1), self.ghash().absorb(0, aad), data);
         self.tag(j0, state, aad.len() as u64, data_len)
@@ -66,6 +64,29 @@ pub(crate) trait Gcm {
     }
 }
 
+/// [`Gcm::update`] in two passes.
+fn update_in_turn<const SEALING: bool>(
+    key: &(impl Gcm + ?Sized),
+    mut counter: Counter<'_>,
+    mut state: u128,
+    mut data: InOut<'_>,
+) -> u128 {
+    // Small enough that the second pass finds it in the first-level cache.
+    const PIECE_LEN: usize = 4096;
+    while data.len() > 0 {
+        let mut piece = data.take(data.len().min(PIECE_LEN));
+        if !SEALING {
+            state = key.ghash().absorb(state, piece.input());
+        }
+        key.aes().apply_keystream(counter, piece.reborrow());
+        if SEALING {
+            state = key.ghash().absorb(state, piece.output());
+        }
+        counter = counter.advanced(PIECE_LEN / BLOCK_LEN);
+    }
+    state
+}
+
 /// The last block that GCM hashes: two lengths in bits.
 #[inline(always)]
 fn length_block(aad_len: u64, data_len: u64) -> u128 {
@@ -75,14 +96,9 @@ fn length_block(aad_len: u64, data_len: u64) -> u128 {
 /// Any AES with any GHASH, for CPUs that lack instructions for one or both.
 #[derive(Clone, Copy)]
 pub(crate) struct Split<A, G> {
-    aes: A,
-    ghash: G,
-}
-
-impl<A: Ctr, G: Ghash> Split<A, G> {
-    pub(crate) fn new(aes: A, new_ghash: impl FnOnce(Block) -> G) -> Self {
-        Self { ghash: new_ghash(aes.keystream_block(ZERO_BLOCK)), aes }
-    }
+    pub(crate) aes: A,
+    /// Made from the [`hash_key`] of `aes`.
+    pub(crate) ghash: G,
 }
 
 impl<A: Ctr, G: Ghash> Gcm for Split<A, G> {
@@ -99,5 +115,6 @@ impl<A: Ctr, G: Ghash> Gcm for Split<A, G> {
 pub(crate) type Portable = Split<fixsliced::AesKey, integer::GhashKey>;
 
 pub(crate) fn portable(key: KeyBytes<'_>) -> Portable {
-    Split::new(fixsliced::AesKey::new(key), integer::GhashKey::new)
+    let aes = fixsliced::AesKey::new(key);
+    Split { ghash: integer::GhashKey::new(hash_key(&aes)), aes }
 }

@@ -99,27 +99,47 @@ pub(crate) struct Hasher<'a, L: ClmulLanes> {
 }
 
 impl<'a, L: ClmulLanes> Hasher<'a, L> {
-    /// The state so far counts as the last block of a vector that came before.
+    /// `state` has the state so far in every lane. It counts as the last block of a vector that
+    /// came before.
     #[inline(always)]
-    pub(crate) fn new(key: &'a GhashKey<L>, state: u128) -> Self {
-        Self { key, newest: key.lanes.in_lane(L::LANES - 1, state) }
+    pub(crate) fn new(key: &'a GhashKey<L>, state: L::Vector) -> Self {
+        Self { key, newest: key.lanes.only_lane(state, L::LANES - 1) }
     }
 
     #[inline(always)]
     fn load(&self, bytes: &[u8]) -> L::Vector {
-        self.key.lanes.reverse_bytes(self.key.lanes.load(bytes))
+        let lanes = self.key.lanes;
+        lanes.pin(lanes.reverse_bytes(lanes.load(bytes)))
     }
 
-    /// Absorbs the first two vectors of `bytes` as pair number `pair` of a run. A run may start
-    /// at any pair, goes on to the last, and is closed by [`Self::end_run`].
+    /// Makes the first vector of `bytes` the newest.
     #[inline(always)]
-    pub(crate) fn absorb_pair(&mut self, sum: &mut Sum<L>, pair: usize, bytes: &[u8]) {
-        let lanes = self.key.lanes;
-        let [key_a, key_b] = &self.key.strides.as_chunks().0[pair];
-        let folds = &self.key.folds.as_flattened().as_chunks().0[pair];
-        let keys = [lanes.broadcast(key_a), lanes.broadcast(key_b)];
-        sum.add_pair([self.newest, self.load(bytes)], keys, lanes.broadcast(folds));
-        self.newest = self.load(&bytes[L::BYTES..]);
+    pub(crate) fn hold(&mut self, bytes: &[u8]) {
+        self.newest = self.load(bytes);
+    }
+
+    /// Begins to absorb two vectors, at an even `place` in a run, with the first vector of
+    /// `bytes`. A run may start at any place, goes on to the last, and is closed by
+    /// [`Self::end_run`].
+    #[inline(always)]
+    pub(crate) fn begin_pair(&mut self, sum: &mut Sum<L>, place: usize, bytes: &[u8]) -> L::Vector {
+        let earlier = self.newest;
+        sum.add_first(earlier, &self.key.strides[place]);
+        self.hold(bytes);
+        earlier
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_pair(
+        &mut self,
+        sum: &mut Sum<L>,
+        place: usize,
+        earlier: L::Vector,
+        bytes: &[u8],
+    ) {
+        let folds = &self.key.folds.as_flattened().as_chunks().0[place / 2];
+        sum.add_second(earlier, self.newest, &self.key.strides[place + 1], folds);
+        self.hold(bytes);
     }
 
     #[inline(always)]
@@ -129,54 +149,81 @@ impl<'a, L: ClmulLanes> Hasher<'a, L> {
 
     /// Absorbs from 1 to [`RUN`] whole vectors with one reduction.
     #[inline(always)]
-    pub(crate) fn absorb_run(&mut self, mut bytes: &[u8]) {
+    fn absorb_run(&mut self, mut bytes: &[u8]) {
         let lanes = self.key.lanes;
         let mut sum = Sum::new(lanes, L::FORMULA);
         let vectors = bytes.len() / L::BYTES;
         if vectors % 2 == 1 {
-            sum.add(self.newest, lanes.broadcast(&self.key.strides[RUN - vectors]));
-            self.newest = self.load(bytes);
+            sum.add(self.newest, lanes.broadcast(&self.key.strides[(RUN - vectors) % RUN]));
+            self.hold(bytes);
             bytes = &bytes[L::BYTES..];
         }
-        for (pair, bytes) in
-            ((RUN - vectors).div_ceil(2)..RUN / 2).zip(bytes.chunks_exact(2 * L::BYTES))
-        {
-            self.absorb_pair(&mut sum, pair, bytes);
+        for pair in RUN / 2 - vectors / 2..RUN / 2 {
+            let Some((two, rest)) = bytes.split_at_checked(2 * L::BYTES) else { break };
+            let earlier = self.begin_pair(&mut sum, 2 * pair, two);
+            self.end_pair(&mut sum, 2 * pair, earlier, &two[L::BYTES..]);
+            bytes = rest;
         }
         self.end_run(sum);
     }
 
-    /// Absorbs `bytes` and joins the lanes into one state. With a `last` block, absorbs that and
-    /// a block of zeros too, which gives the hash.
+    /// Absorbs up to [`RUN`] vectors and joins the lanes into one state, in the first lane. With
+    /// a `last` block, absorbs that and a block of zeros too, which gives the hash.
+    ///
+    /// If `bytes` ends in part of a vector, that is not read: `partial` has it, padded with zeros.
     #[inline(always)]
-    pub(crate) fn finish(mut self, bytes: &[u8], last: Option<u128>) -> u128 {
+    pub(crate) fn finish(
+        mut self,
+        bytes: &[u8],
+        partial: L::Vector,
+        last: Option<u128>,
+    ) -> L::Vector {
         let Self { key, .. } = self;
         let lanes = key.lanes;
-        // A last vector that is whole also waits for the joining step, to save a reduction.
-        let (vectors, rest) = bytes.split_at(bytes.len().saturating_sub(1) / L::BYTES * L::BYTES);
-        for run in vectors.chunks(RUN * L::BYTES) {
-            self.absorb_run(run);
-        }
-
-        let rest = &rest[..rest.len().min(L::BYTES)];
-        let following = rest.len().div_ceil(BLOCK_LEN) + if last.is_some() { 2 } else { 0 };
         let mut sum = Sum::new(lanes, Formula::Schoolbook);
-        if let Some(last) = last {
-            sum.add(lanes.in_lane(0, last), key.near(1));
+        let mut following = if last.is_some() { 2 } else { 0 };
+        if let Some(final_byte) = bytes.len().checked_sub(1) {
+            // A final vector that is whole also waits for this step, which may save a reduction.
+            let (vectors, rest) = bytes.split_at(final_byte - final_byte % L::BYTES);
+            if !vectors.is_empty() {
+                self.absorb_run(vectors);
+            }
+            let rest = if rest.len() >= L::BYTES { lanes.load(rest) } else { partial };
+            following += final_byte % L::BYTES / BLOCK_LEN + 1;
+            sum.add(lanes.reverse_bytes(rest), key.near(following - 1));
         }
-        if !rest.is_empty() {
-            sum.add(lanes.reverse_bytes(lanes.load_partial(rest)), key.near(following - 1));
+        if let Some(last) = last {
+            sum.add(lanes.only_lane(lanes.splat(last), 0), key.near(1));
         }
         sum.add(self.newest, key.near(following + L::LANES - 1));
-        lanes.first_lane(lanes.xor_lanes(sum.reduce()))
+        lanes.xor_lanes(sum.reduce())
+    }
+
+    /// [`Self::finish`], reading all of `bytes`.
+    #[inline(always)]
+    pub(crate) fn finish_reading(self, bytes: &[u8], last: Option<u128>) -> L::Vector {
+        let lanes = self.key.lanes;
+        let partial = match bytes.len() % L::BYTES {
+            0 => lanes.zero(),
+            len => lanes.load_partial(&bytes[bytes.len() - len..]),
+        };
+        self.finish(bytes, partial, last)
     }
 }
 
 impl<L: ClmulLanes> Ghash for GhashKey<L> {
     fn absorb(&self, state: u128, bytes: &[u8]) -> u128 {
-        self.lanes.enter(
+        let lanes = self.lanes;
+        lanes.enter(
             #[inline(always)]
-            move || Hasher::new(self, state).finish(bytes, None),
+            move || {
+                let (mut hasher, mut bytes) = (Hasher::new(self, lanes.splat(state)), bytes);
+                while let Some((run, rest)) = bytes.split_at_checked(RUN * L::BYTES) {
+                    hasher.absorb_run(run);
+                    bytes = rest;
+                }
+                u128::from_le_bytes(lanes.first_lane(hasher.finish_reading(bytes, None)))
+            },
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Sums of unreduced products on carry-less multiply instructions, one sum in each lane.
 
 use super::FOLD;
+use crate::kernel::block::Block;
 use crate::kernel::lanes::{ClmulLanes, Formula};
 
 /// `low + middle * y + high * y^2`. Under Karatsuba, `middle` also holds `low + high` until
@@ -33,33 +34,28 @@ impl<L: ClmulLanes> Sum<L> {
         self.high = lanes.xor(self.high, lanes.mul_high(a, b));
     }
 
-    /// Adds `a * key_a + b * key_b`. `folds` has the XOR of the halves of `key_a` in its low half,
-    /// and that of `key_b` in its high half.
     #[inline(always)]
-    pub(super) fn add_pair(
-        &mut self,
-        [a, b]: [L::Vector; 2],
-        keys: [L::Vector; 2],
-        folds: L::Vector,
-    ) {
+    pub(super) fn add_first(&mut self, a: L::Vector, key: &Block) {
         let lanes = self.lanes;
-        let [key_a, key_b] = keys;
-        self.low =
-            lanes.pin(lanes.xor3(self.low, lanes.mul_low(a, key_a), lanes.mul_low(b, key_b)));
-        self.high =
-            lanes.pin(lanes.xor3(self.high, lanes.mul_high(a, key_a), lanes.mul_high(b, key_b)));
-        let (middle_a, middle_b) = match self.formula {
-            Formula::Schoolbook => (cross_terms(lanes, a, key_a), cross_terms(lanes, b, key_b)),
-            Formula::Karatsuba => {
-                // One shuffle serves both: it folds `a` in the low half and `b` in the high.
-                let inner = lanes.straddle(a, b);
-                (
-                    lanes.mul_low(lanes.xor(a, inner), folds),
-                    lanes.mul_high(lanes.xor(b, inner), folds),
-                )
-            }
-        };
-        self.middle = lanes.pin(lanes.xor3(self.middle, middle_a, middle_b));
+        let key = lanes.broadcast(key);
+        self.low = lanes.pin(lanes.xor(self.low, lanes.mul_low(a, key)));
+        self.high = lanes.pin(lanes.xor(self.high, lanes.mul_high(a, key)));
+        if let Formula::Schoolbook = self.formula {
+            self.middle = lanes.pin(lanes.xor(self.middle, cross_terms(lanes, a, key)));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_second(&mut self, a: L::Vector, b: L::Vector, key: &Block, folds: &Block) {
+        let lanes = self.lanes;
+        self.add_first(b, key);
+        if let Formula::Karatsuba = self.formula {
+            // One shuffle serves both: it folds `a` in the low half and `b` in the high.
+            let (inner, folds) = (lanes.straddle(a, b), lanes.broadcast(folds));
+            let middle_a = lanes.mul_low(lanes.xor(a, inner), folds);
+            let middle_b = lanes.mul_high(lanes.xor(b, inner), folds);
+            self.middle = lanes.pin(lanes.xor3(self.middle, middle_a, middle_b));
+        }
     }
 
     /// The sum divided by `y^2`, modulo `P`.
