@@ -61,12 +61,10 @@ impl AesGcm {
     pub(crate) fn on(cpu: Cpu, key: &[u8]) -> Result<Self, Error> {
         let wrong_length = Error::KeyLength { found: key.len(), allowed: KeyBytes::LENGTHS };
         let key = KeyBytes::new(key).ok_or(wrong_length)?;
-        let backend = cpu.backend();
-        cpu.gcm_key(
-            key,
-            #[inline(always)]
-            move |key| Ok(Self { key: Secret::new(key), backend }),
-        )
+        Ok(Self {
+            backend: cpu.backend(),
+            key: Secret::in_place(move |slot| cpu.gcm_key(key, slot)),
+        })
     }
 
     /// The code that this key runs on.

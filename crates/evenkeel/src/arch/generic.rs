@@ -1,5 +1,7 @@
 //! Targets that have only the portable tier.
 
+use core::mem::MaybeUninit;
+
 use crate::cpu::{Backend, Tier};
 use crate::kernel::aes::KeyBytes;
 use crate::kernel::gcm;
@@ -23,8 +25,10 @@ impl Cpu {
         Backend::new(Tier::Portable, Tier::Portable)
     }
 
-    pub(crate) fn gcm_key<R>(self, key: KeyBytes<'_>, wrap: impl FnOnce(GcmKey) -> R) -> R {
-        wrap(gcm::portable(key))
+    pub(crate) fn gcm_key<'a>(self, key: KeyBytes<'_>, slot: &'a mut MaybeUninit<GcmKey>) -> &'a mut GcmKey {
+        let this = slot.write(GcmKey::BLANK);
+        this.ghash.expand(this.aes.expand(key));
+        this
     }
 
     #[cfg(feature = "unstable-testing")]

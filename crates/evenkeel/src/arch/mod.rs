@@ -18,7 +18,7 @@ mod secret;
 mod tape;
 
 pub(crate) use in_out::InOut;
-pub(crate) use secret::{Secret, equal, opaque};
+pub(crate) use secret::{Secret, equal, opaque, opaque_ref};
 pub(crate) use tape::{Reel, Tape};
 
 cfg_select! {

@@ -11,6 +11,20 @@ impl<T: Copy> Secret<T> {
     pub(crate) fn new(value: T) -> Self {
         Self(MaybeUninit::new(value))
     }
+
+    /// Has `make` write the value, and return a reference to it as proof. The optimiser points
+    /// that one call at where the result will live, so that a large value is not copied.
+    #[inline(always)]
+    pub(crate) fn in_place(make: impl FnOnce(&mut MaybeUninit<T>) -> &mut T) -> Self {
+        #[inline(never)]
+        fn fill<T>(slot: &mut MaybeUninit<T>, make: impl FnOnce(&mut MaybeUninit<T>) -> &mut T) {
+            let place = slot.as_ptr();
+            assert!(core::ptr::eq(make(slot), place));
+        }
+        let mut slot = MaybeUninit::uninit();
+        fill(&mut slot, make);
+        Self(slot)
+    }
 }
 
 impl<T: Copy> Clone for Secret<T> {
@@ -63,6 +77,14 @@ pub(crate) fn opaque(mut value: usize) -> usize {
         }
     }
     value
+}
+
+/// The same reference, which the optimiser cannot tell from any other. It must then load through
+/// it anew, where it would have copied a key to the stack ahead of a loop.
+#[inline(always)]
+pub(crate) fn opaque_ref<T: ?Sized>(reference: &T) -> &T {
+    // SAFETY: the address and the provenance are those of `reference`.
+    unsafe { &*core::ptr::from_ref(reference).map_addr(opaque) }
 }
 
 /// Compares in a time that depends on the lengths alone.

@@ -1,6 +1,5 @@
 //! Scratch space for secrets that costs nothing until it is used.
 
-use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 const CAPACITY_BYTES: usize = 4096;
@@ -16,47 +15,55 @@ impl Reel {
     }
 }
 
-/// A list that only grows. The first `len` places for a `T` in `reel` are initialised, and are
-/// zeroed on drop.
-pub(crate) struct Tape<'a, T: Copy> {
+/// A list of rows that only grows. The first `len` rows of `reel` are initialised, and are
+/// overwritten with `blank` on drop.
+pub(crate) struct Tape<'a, T: Copy, const N: usize> {
     reel: &'a mut Reel,
     len: usize,
-    items: PhantomData<T>,
+    blank: T,
 }
 
-impl<'a, T: Copy> Tape<'a, T> {
-    pub(crate) const CAPACITY: usize = CAPACITY_BYTES / size_of::<T>();
+impl<'a, T: Copy, const N: usize> Tape<'a, T, N> {
+    const CAPACITY: usize = CAPACITY_BYTES / size_of::<[T; N]>();
 
     #[inline(always)]
-    pub(crate) fn new(reel: &'a mut Reel) -> Self {
+    pub(crate) fn new(reel: &'a mut Reel, blank: T) -> Self {
         const { assert!(align_of::<T>() <= align_of::<Reel>()) };
-        Self { reel, len: 0, items: PhantomData }
+        Self { reel, len: 0, blank }
     }
 
     #[inline(always)]
-    pub(crate) fn as_slice(&self) -> &[T] {
-        // SAFETY: the reel is aligned for `T`, and `push` has written the first `len` places.
-        unsafe { core::slice::from_raw_parts(self.reel.0.as_ptr().cast(), self.len) }
+    pub(crate) fn len(&self) -> usize {
+        self.len
     }
 
-    /// Appends `item`, unless the tape is full.
     #[inline(always)]
-    pub(crate) fn push(&mut self, item: T) {
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [[T; N]] {
+        // SAFETY: the reel is aligned for `T`, and `push` has written the first `len` rows.
+        unsafe { core::slice::from_raw_parts_mut(self.reel.0.as_mut_ptr().cast(), self.len) }
+    }
+
+    /// Appends `row`, unless the tape is full.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, row: [T; N]) {
         if self.len < Self::CAPACITY {
-            // SAFETY: the reel is aligned for `T`, and has room for `CAPACITY` of them.
-            unsafe { self.reel.0.as_mut_ptr().cast::<T>().add(self.len).write(item) };
+            // SAFETY: the reel is aligned for `T`, and has room for `CAPACITY` rows.
+            unsafe { self.reel.0.as_mut_ptr().cast::<[T; N]>().add(self.len).write(row) };
             self.len += 1;
         }
     }
 }
 
-impl<T: Copy> Drop for Tape<'_, T> {
+impl<T: Copy, const N: usize> Drop for Tape<'_, T, N> {
+    /// Vector stores overlap with the work around them, which a call to `memset` would not.
     #[inline(always)]
     fn drop(&mut self) {
-        if self.len > 0 {
-            // SAFETY: `len` is at most `CAPACITY`, and the reel may hold any bytes.
-            unsafe { self.reel.0.as_mut_ptr().cast::<T>().write_bytes(0, self.len) };
-            zeroize::optimization_barrier(&self.reel.0);
+        let blank = self.blank;
+        for row in self.as_mut_slice() {
+            for item in row {
+                // SAFETY: it writes through a live reference.
+                unsafe { core::ptr::write_volatile(item, blank) };
+            }
         }
     }
 }
@@ -66,13 +73,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tape_stops_at_its_capacity_and_is_zeroed_on_drop() {
+    fn a_tape_stops_at_its_capacity_and_is_blanked_on_drop() {
         let mut reel = Reel::new();
-        let mut tape = Tape::new(&mut reel);
+        let mut tape = Tape::<u8, { CAPACITY_BYTES / 4 }>::new(&mut reel, 0);
         for byte in 1..=5 {
-            tape.push([byte; CAPACITY_BYTES / 4]);
+            tape.push([byte; _]);
         }
-        assert!(tape.as_slice().iter().map(|item: &[u8; _]| item[0]).eq(1..=4));
+        assert!(tape.as_mut_slice().iter().map(|row| row[0]).eq(1..=4));
         drop(tape);
         // SAFETY: the tape filled the reel.
         assert_eq!(unsafe { reel.0.assume_init() }, [0; CAPACITY_BYTES]);

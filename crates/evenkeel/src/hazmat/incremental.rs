@@ -199,7 +199,9 @@ impl<const SEALING: bool> Message<SEALING> {
 
     fn tag(&mut self) -> Block {
         self.hash_waiting();
-        self.gcm.key.kernel().tag(self.j0.counter(), *self.state, self.aad_len, self.data_len)
+        let kernel = self.gcm.key.kernel();
+        let mask = kernel.aes().keystream_block(self.j0.counter());
+        kernel.tag(mask, *self.state, self.aad_len, self.data_len)
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) trait Lanes: Copy {
     const LANES: usize;
     /// Bytes in a vector.
     const BYTES: usize = Self::LANES * BLOCK_LEN;
+    /// Whether [`Self::xor3`] is one instruction.
+    const HAS_XOR3: bool = false;
 
     /// Runs an `#[inline(always)]` closure in a function of its own that may use the tier's
     /// instructions.
@@ -57,6 +59,8 @@ pub(crate) trait Lanes: Copy {
     fn shuffle(self, vector: Self::Vector, order: &Block) -> Self::Vector;
     /// The high half of `a`, then the low half of `b`.
     fn straddle(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The XOR of the halves of each lane of `a`, then of `b`, packed into one vector.
+    fn fold_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     #[inline(always)]
     fn xor3(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
@@ -98,6 +102,9 @@ pub(crate) trait AesLanes: Lanes {
     fn single(self) -> Self::Single;
     /// SubBytes, ShiftRows, MixColumns, then AddRoundKey.
     fn round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+    /// [`Self::round`] and [`Lanes::pin`], with the state kept in its register. That leaves the
+    /// compiler a few long-lived values to place, where with a new value for each round it spills.
+    fn round_in_place(self, state: &mut Self::Vector, key: Self::Vector);
     /// A round without MixColumns.
     fn last_round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
 }

@@ -152,6 +152,23 @@ fn every_nonce_length_to_160() {
     }
 }
 
+/// From 8 KiB on, kernels reuse the first rounds of the first 4 KiB, if the counter starts as a
+/// message's does. Beyond 1 MiB, the counter carries into its third byte.
+#[test]
+fn long_pieces_from_any_counter() {
+    let mut rng = Rng::new(8);
+    let (key, plaintext) = (rng.bytes(16), rng.bytes(26_000));
+    let starts = [0, 16, 32, 128, 4064, 4080, 4096, 4112, 8192];
+    let lengths = [8176, 8192, 8320, 8448, 8704, 9216, 12_288, 12_800, 17_000];
+    let cuts: Vec<_> =
+        starts.iter().flat_map(|&start| lengths.map(|len| vec![start, start + len])).collect();
+    hazmat_agrees(&key, &NONCE, b"", &plaintext, &cuts);
+    hazmat_agrees(&key, &rng.bytes(16), b"", &plaintext, &cuts[..9]);
+
+    let long = rng.bytes((1 << 20) + 9000);
+    agrees(&key, &keys(&key), b"", &long);
+}
+
 /// A carry out of the counter would show, since the bytes above it are all ones.
 #[test]
 fn the_counter_wraps_in_32_bits_at_every_position_of_a_batch() {

@@ -1,5 +1,7 @@
 //! The choice of AES-GCM code for a CPU, and the key that remembers it.
 
+use core::mem::MaybeUninit;
+
 use super::cpu::Cpu;
 use super::token::{AesNi, AesNiAvx, AesOnly, ClmulOnly, Token, Vaes256, Vaes512};
 use super::xmm::Xmm;
@@ -10,7 +12,7 @@ use crate::cpu::{Backend, Tier};
 use crate::kernel::aes::hardware::AesKey;
 use crate::kernel::aes::{Counter, Ctr, KeyBytes, fixsliced};
 use crate::kernel::block::Block;
-use crate::kernel::gcm::{self, Fused, Gcm, Message, Split, hash_key};
+use crate::kernel::gcm::{self, Fused, Gcm, Message, Split};
 use crate::kernel::ghash::hardware::GhashKey;
 use crate::kernel::ghash::{Ghash, integer};
 
@@ -50,32 +52,35 @@ impl Cpu {
         }
     }
 
-    /// Makes a key and hands it to `wrap`. That runs inside the tier's entry point, so the key is
-    /// written once, where it will live, and is not copied from frame to frame.
     #[inline(always)]
-    pub(crate) fn gcm_key<R>(self, key: KeyBytes<'_>, wrap: impl FnOnce(GcmKey) -> R) -> R {
-        macro_rules! make {
-            ($token:ident, $key:expr) => {
+    pub(crate) fn gcm_key<'a>(self, key: KeyBytes<'_>, slot: &'a mut MaybeUninit<GcmKey>) -> &'a mut GcmKey {
+        macro_rules! expand {
+            ($variant:ident($blank:expr)) => {{
+                let this = slot.write(GcmKey::$variant($blank));
+                if let GcmKey::$variant(halves) = this {
+                    halves.ghash.expand(halves.aes.expand(key));
+                }
+                this
+            }};
+            ($variant:ident($blank:expr), $token:ident) => {
                 $token.enter(
                     #[inline(always)]
-                    move || wrap($key),
+                    move || expand!($variant($blank)),
                 )
             };
         }
         match self.choice() {
-            Choice::Vaes512(token) => make!(token, GcmKey::Vaes512(Fused::new(Zmm(token), key))),
-            Choice::Vaes256(token) => make!(token, GcmKey::Vaes256(Fused::new(Ymm(token), key))),
-            Choice::AesNiAvx(token) => make!(token, GcmKey::AesNiAvx(Fused::new(Xmm(token), key))),
-            Choice::AesNi(token) => make!(token, GcmKey::AesNi(Fused::new(Xmm(token), key))),
-            Choice::AesOnly(token) => make!(token, {
-                let aes = AesKey::new(Xmm(token), key);
-                GcmKey::AesOnly(Split { ghash: integer::GhashKey::new(hash_key(&aes)), aes })
-            }),
-            Choice::ClmulOnly(token) => make!(token, {
-                let aes = fixsliced::AesKey::new(key);
-                GcmKey::ClmulOnly(Split { ghash: GhashKey::new(Xmm(token), hash_key(&aes)), aes })
-            }),
-            Choice::Portable => wrap(GcmKey::Portable(gcm::portable(key))),
+            Choice::Vaes512(token) => expand!(Vaes512(Fused::blank(Zmm(token))), token),
+            Choice::Vaes256(token) => expand!(Vaes256(Fused::blank(Ymm(token))), token),
+            Choice::AesNiAvx(token) => expand!(AesNiAvx(Fused::blank(Xmm(token))), token),
+            Choice::AesNi(token) => expand!(AesNi(Fused::blank(Xmm(token))), token),
+            Choice::AesOnly(token) => {
+                expand!(AesOnly(Split { aes: AesKey::blank(Xmm(token)), ghash: integer::GhashKey::BLANK }), token)
+            }
+            Choice::ClmulOnly(token) => {
+                expand!(ClmulOnly(Split { aes: fixsliced::AesKey::BLANK, ghash: GhashKey::blank(Xmm(token)) }), token)
+            }
+            Choice::Portable => expand!(Portable(gcm::Portable::BLANK)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use core::arch::{asm, x86_64::*};
 
+use super::cpu::Features;
 use super::token::{Token, with_features};
 use crate::kernel::block::{BLOCK_LEN, Block, read_padded, write_truncated};
 use crate::kernel::lanes::{AesLanes, ClmulLanes, Formula, Lanes};
@@ -80,6 +81,11 @@ impl<T: Token> Lanes for Xmm<T> {
     }
 
     #[inline(always)]
+    fn fold_pairs(self, a: __m128i, b: __m128i) -> __m128i {
+        with_features!(T: "ssse3" => _mm_xor_si128(_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)))
+    }
+
+    #[inline(always)]
     fn load_partial(self, bytes: &[u8]) -> __m128i {
         match bytes.len() {
             len @ 8..BLOCK_LEN => {
@@ -151,6 +157,23 @@ impl<T: Token> AesLanes for Xmm<T> {
     #[inline(always)]
     fn round(self, state: __m128i, key: __m128i) -> __m128i {
         with_features!(T: "aes" => _mm_aesenc_si128(state, key))
+    }
+
+    #[inline(always)]
+    fn round_in_place(self, state: &mut __m128i, key: __m128i) {
+        #[inline]
+        #[target_feature(enable = "aes,avx")]
+        fn round(state: &mut __m128i, key: __m128i) {
+            // SAFETY: the function has the instruction's features, and it touches only its operands.
+            unsafe { asm!("vaesenc {0}, {0}, {1}", inout(xmm_reg) *state, in(xmm_reg) key, options(nomem, nostack, preserves_flags)) };
+        }
+        if const { T::FEATURES.contains(Features::named(&["aes", "avx"])) } {
+            // SAFETY: the token proves the features.
+            unsafe { round(state, key) };
+        } else {
+            // Without AVX, every instruction overwrites an operand.
+            *state = self.pin(self.round(*state, key));
+        }
     }
 
     #[inline(always)]

@@ -73,6 +73,13 @@ impl<T: Token> Lanes for Ymm<T> {
     }
 
     #[inline(always)]
+    fn fold_pairs(self, a: __m256i, b: __m256i) -> __m256i {
+        let lows = with_features!(T: "avx2" => _mm256_unpacklo_epi64(a, b));
+        let highs = with_features!(T: "avx2" => _mm256_unpackhi_epi64(a, b));
+        with_features!(T: "avx2" => _mm256_permute4x64_epi64::<0b11_01_10_00>(self.xor(lows, highs)))
+    }
+
+    #[inline(always)]
     fn load_partial(self, bytes: &[u8]) -> __m256i {
         let half = Xmm(self.0);
         let (low, high) = match bytes.split_at_checked(BLOCK_LEN) {
@@ -147,6 +154,17 @@ impl<T: Token> AesLanes for Ymm<T> {
     #[inline(always)]
     fn round(self, state: __m256i, key: __m256i) -> __m256i {
         with_features!(T: "vaes" => _mm256_aesenc_epi128(state, key))
+    }
+
+    #[inline(always)]
+    fn round_in_place(self, state: &mut __m256i, key: __m256i) {
+        #[inline]
+        #[target_feature(enable = "vaes")]
+        fn round(state: &mut __m256i, key: __m256i) {
+            // SAFETY: the function has the instruction's features, and it touches only its operands.
+            unsafe { asm!("vaesenc {0}, {0}, {1}", inout(ymm_reg) *state, in(ymm_reg) key, options(nomem, nostack, preserves_flags)) };
+        }
+        with_features!(T: "vaes" => round(state, key));
     }
 
     #[inline(always)]

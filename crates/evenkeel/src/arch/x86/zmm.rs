@@ -21,6 +21,7 @@ impl<T: Token> Lanes for Zmm<T> {
     type Vector = __m512i;
 
     const LANES: usize = 4;
+    const HAS_XOR3: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -75,6 +76,13 @@ impl<T: Token> Lanes for Zmm<T> {
     #[inline(always)]
     fn xor3(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
         with_features!(T: "avx512bw" => _mm512_ternarylogic_epi64::<0x96>(a, b, c))
+    }
+
+    #[inline(always)]
+    fn fold_pairs(self, a: __m512i, b: __m512i) -> __m512i {
+        let (a, b) = (self.xor(a, self.swap_halves(a)), self.xor(b, self.swap_halves(b)));
+        let low_halves = with_features!(T: "avx512bw" => _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14));
+        with_features!(T: "avx512bw" => _mm512_permutex2var_epi64(a, low_halves, b))
     }
 
     #[inline(always)]
@@ -150,6 +158,12 @@ impl<T: Token> AesLanes for Zmm<T> {
     #[inline(always)]
     fn round(self, state: __m512i, key: __m512i) -> __m512i {
         with_features!(T: "vaes", "avx512f" => _mm512_aesenc_epi128(state, key))
+    }
+
+    #[inline(always)]
+    fn round_in_place(self, state: &mut __m512i, key: __m512i) {
+        // There are registers to spare.
+        *state = self.pin(self.round(*state, key));
     }
 
     #[inline(always)]

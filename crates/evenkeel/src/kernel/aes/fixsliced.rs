@@ -20,13 +20,18 @@ use crate::kernel::block::{BLOCK_LEN, Block, read_padded, write_truncated};
 const GROUP_BLOCKS: usize = 4;
 const GROUP_LEN: usize = GROUP_BLOCKS * BLOCK_LEN;
 /// Groups that share the cost of unpacking each round key.
-const GROUPS: usize = 8;
+const GROUPS: usize = 16;
+/// The bytes of keystream that are made at once.
+const PIECE_LEN: usize = GROUPS * GROUP_LEN;
 
 /// Word `i` of every group, side by side.
 type State = [[u64; GROUPS]; 8];
 
 /// The bits of block 0.
 const FIRST_BLOCK: u64 = 0x1111_1111_1111_1111;
+
+/// The bits of column 0.
+const FIRST_COLUMN: u64 = 0x000f_000f_000f_000f;
 
 /// Round keys as planes. A key is the same for all four blocks, so it is stored once: plane `i`
 /// takes the bits of block `i % 4` in word `i / 4`.
@@ -37,14 +42,17 @@ pub(crate) struct AesKey {
 }
 
 impl AesKey {
-    pub(crate) fn new(key: KeyBytes<'_>) -> Self {
+    pub(crate) const BLANK: Self = Self { keys: [[0; 2]; MAX_ROUNDS + 1], rounds: 0 };
+
+    /// Returns the encryption of a block of zeros.
+    pub(crate) fn expand(&mut self, key: KeyBytes<'_>) -> Block {
         let mut plain = Secret::new([[0; BLOCK_LEN]; MAX_ROUNDS + 1]);
         schedule::expand(Circuit, key, &mut plain);
-        let mut keys = [[0; 2]; MAX_ROUNDS + 1];
-        for round in 0..=key.rounds() {
-            keys[round] = pack_round_key(&plain[round], round);
+        self.rounds = key.rounds();
+        for round in 0..=self.rounds {
+            self.keys[round] = pack_round_key(&plain[round], round);
         }
-        Self { keys, rounds: key.rounds() }
+        self.keystream_block(Counter::public(&[0; 12], 0))
     }
 
     #[inline(always)]
@@ -60,7 +68,7 @@ impl AesKey {
         let groups = groups.min(GROUPS);
         let (lows, highs) = state.split_at_mut(GROUP_BLOCKS);
         for (block, (lows, highs)) in lows.iter_mut().zip(highs).enumerate() {
-            for group in 0..GROUPS {
+            for group in 0..groups {
                 let bytes = counter.advanced(group * GROUP_BLOCKS + block).block();
                 (lows[group], highs[group]) = (bytes as u64, (bytes >> 64) as u64);
             }
@@ -104,21 +112,40 @@ impl Ctr for AesKey {
     fn apply_keystream(&self, mut counter: Counter<'_>, mut data: InOut<'_>) {
         let mut state = Secret::new([[0; GROUPS]; 8]);
         while data.len() > 0 {
-            let mut piece = data.take(data.len().min(GROUPS * GROUP_LEN));
+            let piece = data.take(data.len().min(PIECE_LEN));
             self.keystream(counter, &mut state, piece.len().div_ceil(GROUP_LEN));
-            counter = counter.advanced(GROUPS * GROUP_BLOCKS);
-            let keystream = |index: usize| {
-                let (group, block) = (index / GROUP_BLOCKS % GROUPS, index % GROUP_BLOCKS);
-                u128::from(state[block][group])
-                    | (u128::from(state[GROUP_BLOCKS + block][group]) << 64)
-            };
-            let whole = piece.len() / BLOCK_LEN;
-            for index in 0..whole {
-                xor_block(keystream(index), piece.take(BLOCK_LEN));
-            }
-            xor_block(keystream(whole), piece);
+            xor_blocks(&state, 0, piece);
+            counter = counter.advanced(PIECE_LEN / BLOCK_LEN);
         }
     }
+
+    /// A block by itself would cost a whole group.
+    fn block_then_apply(&self, counter: Counter<'_>, mut data: InOut<'_>) -> Block {
+        let mut state = Secret::new([[0; GROUPS]; 8]);
+        let piece = data.take(data.len().min(PIECE_LEN - BLOCK_LEN));
+        self.keystream(counter, &mut state, (BLOCK_LEN + piece.len()).div_ceil(GROUP_LEN));
+        xor_blocks(&state, 1, piece);
+        if data.len() > 0 {
+            self.apply_keystream(counter.advanced(PIECE_LEN / BLOCK_LEN), data);
+        }
+        block_at(&state, 0).to_le_bytes()
+    }
+}
+
+#[inline(always)]
+fn block_at(keystream: &State, index: usize) -> u128 {
+    let (group, block) = (index / GROUP_BLOCKS % GROUPS, index % GROUP_BLOCKS);
+    let (low, high) = (keystream[block][group], keystream[GROUP_BLOCKS + block][group]);
+    u128::from(low) | (u128::from(high) << 64)
+}
+
+/// XORs `data` with the blocks of `keystream` from `first` on.
+fn xor_blocks(keystream: &State, first: usize, mut data: InOut<'_>) {
+    let end = first + data.len() / BLOCK_LEN;
+    for index in first..end {
+        xor_block(block_at(keystream, index), data.take(BLOCK_LEN));
+    }
+    xor_block(block_at(keystream, end), data);
 }
 
 #[inline(always)]
@@ -169,55 +196,55 @@ fn mix_columns<const SKEW: u32>(a: Planes) -> Planes {
 fn rows_below(plane: u64, rows: u32, skew: u32) -> u64 {
     let columns = rows * skew % 4;
     let unwrapped = 0x0001_0001_0001_0001 * (0xffff >> (4 * columns));
-    let distance = 16 * rows + 4 * columns;
-    (plane.rotate_right(distance) & unwrapped) | (plane.rotate_right(distance - 16) & !unwrapped)
+    let (right, left) = (plane >> (4 * columns), plane << (16 - 4 * columns));
+    ((right & unwrapped) | (left & !unwrapped)).rotate_right(16 * rows)
 }
 
-/// The exchanges that turn blocks into planes: each swaps one bit of the word's index with one
-/// bit of the position in the word. Before them, word `b` is the low half of block `b`, and word
-/// `4 + b` its high half.
-const EXCHANGES: [(usize, u32); 6] = [(4, 8), (4, 16), (4, 32), (4, 4), (2, 2), (1, 1)];
-
+/// Turns blocks into planes. Word `b` is the low half of block `b`, and word `4 + b` its high half.
 #[inline(always)]
-fn transpose(mut words: [u64; 8]) -> Planes {
-    for (word_bit, position_bit) in EXCHANGES {
-        exchange(&mut words, word_bit, position_bit);
-    }
-    words
+fn transpose(words: [u64; 8]) -> Planes {
+    let words = exchange::<4, 32>(exchange::<4, 16>(exchange::<4, 8>(words)));
+    exchange::<1, 1>(exchange::<2, 2>(exchange::<4, 4>(words)))
 }
 
 #[inline(always)]
-fn untranspose(mut planes: Planes) -> [u64; 8] {
-    for (word_bit, position_bit) in EXCHANGES.into_iter().rev() {
-        exchange(&mut planes, word_bit, position_bit);
-    }
-    planes
+fn untranspose(planes: Planes) -> [u64; 8] {
+    let words = exchange::<4, 4>(exchange::<2, 2>(exchange::<1, 1>(planes)));
+    exchange::<4, 8>(exchange::<4, 16>(exchange::<4, 32>(words)))
 }
 
+/// Swaps one bit of the word's index with one bit of the position in the word.
 #[inline(always)]
-fn exchange(words: &mut [u64; 8], word_bit: usize, position_bit: u32) {
-    // Ones at the positions that lack `position_bit`.
-    let mask = u64::MAX / ((1 << position_bit) + 1);
+fn exchange<const WORD_BIT: usize, const POSITION_BIT: u32>(mut words: [u64; 8]) -> [u64; 8] {
+    // Ones at the positions that lack the bit.
+    let mask = const { u64::MAX / ((1 << POSITION_BIT) + 1) };
     for index in 0..8 {
-        if index & word_bit == 0 {
-            let difference = ((words[index] >> position_bit) ^ words[index | word_bit]) & mask;
-            words[index | word_bit] ^= difference;
-            words[index] ^= difference << position_bit;
+        if index & WORD_BIT == 0 {
+            let difference = ((words[index] >> POSITION_BIT) ^ words[index | WORD_BIT]) & mask;
+            words[index | WORD_BIT] ^= difference;
+            words[index] ^= difference << POSITION_BIT;
         }
     }
+    words
 }
 
 fn pack_round_key(key: &Block, round: usize) -> [u64; 2] {
     // MixColumns maps a column of equal bytes to itself, so the constant that the S-box leaves
     // out can be added with the next round key.
     let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
+    let key = u128::from_le_bytes(*key) ^ (u128::MAX / 255 * u128::from(constant));
     let mut packed = [0; 2];
-    for (index, byte) in key.iter().enumerate() {
-        let (column, row) = (index / 4, index % 4);
-        let position = 16 * row + 4 * ((column + round * row) % 4);
-        let byte = u64::from(byte ^ constant);
-        packed[0] |= (byte & 0xf) << position;
-        packed[1] |= (byte >> 4) << position;
+    for (column, word) in (0..4).map(|column| (column, (key >> (32 * column)) as u32)) {
+        // One byte in each row.
+        let halves = (u64::from(word) | (u64::from(word) << 16)) & 0x0000_ffff_0000_ffff;
+        let rows = (halves | (halves << 8)) & 0x00ff_00ff_00ff_00ff;
+        packed[0] |= (rows & FIRST_COLUMN) << (4 * column);
+        packed[1] |= ((rows >> 4) & FIRST_COLUMN) << (4 * column);
     }
-    packed
+    packed.map(|word| {
+        (0..4).fold(0, |skewed, row| {
+            let bits = ((word >> (16 * row)) as u16).rotate_left(4 * (round as u32 * row % 4));
+            skewed | (u64::from(bits) << (16 * row))
+        })
+    })
 }

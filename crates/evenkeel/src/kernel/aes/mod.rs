@@ -6,6 +6,7 @@ pub(crate) mod replay;
 mod sbox;
 mod schedule;
 pub(crate) mod vector_ctr;
+mod vector_schedule;
 
 use super::block::{BLOCK_LEN, Block};
 use crate::arch::InOut;
@@ -67,10 +68,10 @@ impl<'a> Counter<'a> {
         Self { value: self.value.wrapping_add(blocks as u32), ..self }
     }
 
-    /// The value, if a branch or an address may depend on it.
+    /// The lowest byte of the value, if a branch may depend on it.
     #[inline(always)]
-    fn public_value(self) -> Option<u32> {
-        self.public.then_some(self.value)
+    fn public_low_byte(self) -> Option<u8> {
+        self.public.then_some(self.value as u8)
     }
 
     /// The block as a little-endian integer.
@@ -99,5 +100,12 @@ pub(crate) trait Ctr {
         let mut block = [0; BLOCK_LEN];
         self.apply_keystream(counter, InOut::in_place(&mut block));
         block
+    }
+
+    /// [`Self::keystream_block`], and [`Self::apply_keystream`] from the next counter.
+    #[inline]
+    fn block_then_apply(&self, counter: Counter<'_>, data: InOut<'_>) -> Block {
+        self.apply_keystream(counter.advanced(1), data);
+        self.keystream_block(counter)
     }
 }

@@ -7,71 +7,116 @@
 //! f(lowest byte of the counter) ^ g(the rest of the block).
 //! ```
 //!
-//! A *window* is the 256 counters that share the rest of the block. The states of one window are
-//! recorded as they are made. Those of any later window differ from them by one constant, so each
-//! costs one XOR in place of a counter block and two rounds. The idea is known as counter-mode
-//! caching (Daniel J. Bernstein and Peter Schwabe, "New AES software speed records", 2008).
+//! A *window* is 256 blocks of keystream. The states of the first are recorded as they are made.
+//! Those of any later window differ from them by one constant, so each costs one XOR in place of a
+//! counter block and two rounds. The idea is known as counter-mode caching (Daniel J. Bernstein and
+//! Peter Schwabe, "New AES software speed records", 2008).
 //!
-//! The record is read in order, never by a secret. Where windows begin depends on the counter, so
-//! nothing is recorded unless the counter is public.
+//! GCM's data starts at counter 2, so the lowest byte wraps two blocks before a window ends. Those
+//! two are made anew for each window. Any other start, and any secret counter, is not recorded.
+//! The record is read in order, never by a secret.
 
 use super::Counter;
 use super::vector_ctr::{BATCH, Keystream};
-use crate::arch::{Reel, Tape};
+use crate::arch::{Reel, Tape, opaque_ref};
+use crate::kernel::block::BLOCK_LEN;
 use crate::kernel::lanes::AesLanes;
 
 const WINDOW_BLOCKS: usize = 256;
+pub(crate) const WINDOW_LEN: usize = WINDOW_BLOCKS * BLOCK_LEN;
+
+/// The lowest byte of the counter at the start of a window.
+const WINDOW_START: usize = 2;
+
+/// A source of keystream that has been encrypted as far as round 2.
+pub(crate) trait Batches<L: AesLanes> {
+    fn next_batch(&mut self, keystream: &mut Keystream<'_, L>) -> [L::Vector; BATCH];
+}
+
+/// Runs the two rounds, and records the first window if that will pay.
+pub(crate) struct Recorder<'a, L: AesLanes> {
+    tape: Tape<'a, L::Vector, BATCH>,
+    /// Batches: a window, or none.
+    wanted: usize,
+}
+
+impl<'a, L: AesLanes> Recorder<'a, L> {
+    /// For `len` bytes of keystream from `counter`.
+    #[inline(always)]
+    pub(crate) fn new(lanes: L, reel: &'a mut Reel, counter: Counter<'_>, len: usize) -> Self {
+        let pays = len >= 2 * WINDOW_LEN && counter.public_low_byte() == Some(WINDOW_START as u8);
+        let wanted = if pays { Replay::<L>::SLOTS } else { 0 };
+        Self { tape: Tape::new(reel, lanes.zero()), wanted }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_recording(&self) -> bool {
+        self.wanted > 0
+    }
+
+    /// Takes over from `keystream`, which has made `done` bytes: whole batches, and at least a
+    /// window. It leaves `keystream` where it is.
+    #[inline(always)]
+    pub(crate) fn replay(&mut self, keystream: &Keystream<'_, L>, done: usize) -> Replay<'_, L> {
+        let slot = done % WINDOW_LEN / (BATCH * L::BYTES);
+        let tape = &mut self.tape.as_mut_slice()[..Replay::<L>::SLOTS];
+        let ahead = (slot * BATCH * L::LANES).wrapping_neg();
+        let mut replay = Replay { tape, slot, ahead, difference: keystream.rounds.lanes.zero() };
+        if slot > 0 {
+            replay.enter_window(keystream);
+        }
+        replay
+    }
+}
+
+impl<L: AesLanes> Batches<L> for Recorder<'_, L> {
+    #[inline(always)]
+    fn next_batch(&mut self, keystream: &mut Keystream<'_, L>) -> [L::Vector; BATCH] {
+        let states = keystream.through_round_two();
+        if self.tape.len() < self.wanted {
+            self.tape.push(states);
+        }
+        states
+    }
+}
 
 pub(crate) struct Replay<'a, L: AesLanes> {
-    /// The states of the first batches that start in one window.
-    tape: Tape<'a, [L::Vector; BATCH]>,
-    /// How many batches to record.
-    wanted: usize,
-    /// The place of the next batch in the window where it starts.
+    tape: &'a mut [[L::Vector; BATCH]],
+    /// The place of the next batch in its window.
     slot: usize,
+    /// Blocks from the keystream to the next window that is to be entered, wrapping.
+    ahead: usize,
     /// Between the recorded window and this one.
     difference: L::Vector,
 }
 
-impl<'a, L: AesLanes> Replay<'a, L> {
+impl<L: AesLanes> Replay<'_, L> {
     const SLOTS: usize = WINDOW_BLOCKS / (BATCH * L::LANES);
 
-    /// For a keystream of `batches` batches from `counter`.
     #[inline(always)]
-    pub(crate) fn new(lanes: L, reel: &'a mut Reel, counter: Counter<'_>, batches: usize) -> Self {
-        let (wanted, slot) = match counter.public_value() {
-            // Only what will be used again. The last batch of a window may reach into the next.
-            Some(value) => (
-                batches.saturating_sub(Self::SLOTS).min(Self::SLOTS - 1),
-                value as usize % WINDOW_BLOCKS / (BATCH * L::LANES),
-            ),
-            None => (0, 0),
-        };
-        Self { tape: Tape::new(reel), wanted, slot, difference: lanes.zero() }
-    }
-
-    /// What [`Keystream::through_round_two`] gives for the next batch.
-    #[inline(always)]
-    pub(crate) fn next_batch(&mut self, keystream: &mut Keystream<'_, L>) -> [L::Vector; BATCH] {
-        let lanes = keystream.rounds.lanes;
-        let slot = self.slot;
-        self.slot = (slot + 1) % Self::SLOTS;
-        if let Some(&(mut states)) = self.tape.as_slice().get(slot) {
-            if slot == 0 {
-                let [first] = { *keystream }.through_round_two();
-                self.difference = lanes.xor(first, states[0]);
-            }
-            keystream.skip_batch();
-            for state in &mut states {
-                *state = lanes.xor(*state, self.difference);
-            }
-            states
-        } else {
-            let states = keystream.through_round_two();
-            if slot < self.wanted && slot == self.tape.as_slice().len() {
-                self.tape.push(states);
-            }
-            states
+    fn enter_window(&mut self, keystream: &Keystream<'_, L>) {
+        let (lanes, start) = (keystream.rounds.lanes, keystream.advanced(self.ahead));
+        self.ahead = self.ahead.wrapping_add(WINDOW_BLOCKS);
+        let [first] = { start }.through_round_two();
+        self.difference = lanes.xor(first, self.tape[0][0]);
+        for back in 1..=WINDOW_START.div_ceil(L::LANES) {
+            let [state] = start.advanced(WINDOW_BLOCKS - back * L::LANES).through_round_two();
+            self.tape[Self::SLOTS - 1][BATCH - back] = lanes.xor(state, self.difference);
         }
+    }
+}
+
+impl<L: AesLanes> Batches<L> for Replay<'_, L> {
+    #[inline(always)]
+    fn next_batch(&mut self, keystream: &mut Keystream<'_, L>) -> [L::Vector; BATCH] {
+        if self.slot == 0 {
+            self.enter_window(keystream);
+        }
+        let mut states = *opaque_ref(&self.tape[self.slot % Self::SLOTS]);
+        self.slot = (self.slot + 1) % Self::SLOTS;
+        for state in &mut states {
+            *state = keystream.rounds.lanes.xor(*state, self.difference);
+        }
+        states
     }
 }

@@ -33,24 +33,31 @@ impl<'a, L: AesLanes> Keystream<'a, L> {
         Self { rounds, next }
     }
 
+    /// The position that is `blocks` further on.
+    #[inline(always)]
+    pub(crate) fn advanced(self, blocks: usize) -> Self {
+        let lanes = self.rounds.lanes;
+        Self {
+            next: lanes.add_words(self.next, lanes.splat(u128::from_le_bytes(step(blocks)))),
+            ..self
+        }
+    }
+
     /// The next `N` vectors of counter blocks, encrypted as far as round 2.
     #[inline(always)]
-    pub(crate) fn through_round_two<const N: usize>(&mut self) -> [L::Vector; N] {
+    pub(super) fn through_round_two<const N: usize>(&mut self) -> [L::Vector; N] {
         let lanes = self.rounds.lanes;
         let step = lanes.broadcast(&const { step(L::LANES) });
         let mut states = [lanes.zero(); N];
         for state in &mut states {
             *state = lanes.shuffle(self.next, &SWAP_COUNTER);
-            self.next = lanes.pin(lanes.add_words(self.next, step));
+            self.next = lanes.add_words(self.next, step);
+            if N > 1 {
+                self.next = lanes.pin(self.next);
+            }
         }
         self.rounds.through_round_two(&mut states);
         states
-    }
-
-    #[inline(always)]
-    pub(crate) fn skip_batch(&mut self) {
-        let lanes = self.rounds.lanes;
-        self.next = lanes.add_words(self.next, lanes.broadcast(&const { step(BATCH * L::LANES) }));
     }
 
     /// Takes `N` vectors off the front of `data` and applies the keystream to them.
@@ -98,6 +105,7 @@ impl<'a, L: AesLanes> Keystream<'a, L> {
 }
 
 /// What to add to a lane to move it on by `blocks`.
+#[inline(always)]
 const fn step(blocks: usize) -> Block {
     ((blocks as u128) << 96).to_le_bytes()
 }

@@ -7,9 +7,9 @@
 use super::{Gcm, Message, length_block, update_in_turn};
 use crate::arch::{InOut, Reel};
 use crate::kernel::aes::hardware::{AesKey, Rounds};
-use crate::kernel::aes::replay::Replay;
+use crate::kernel::aes::replay::{Batches, Recorder, WINDOW_LEN};
 use crate::kernel::aes::vector_ctr::{BATCH, Keystream};
-use crate::kernel::aes::{Counter, Ctr, KeyBytes};
+use crate::kernel::aes::{Counter, Ctr};
 use crate::kernel::block::{BLOCK_LEN, Block};
 use crate::kernel::ghash::Ghash;
 use crate::kernel::ghash::hardware::{GhashKey, Hasher, RUN};
@@ -18,17 +18,16 @@ use crate::kernel::lanes::{AesLanes, ClmulLanes, Lanes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fused<L> {
-    aes: AesKey<L>,
-    ghash: GhashKey<L>,
+    pub(crate) aes: AesKey<L>,
+    pub(crate) ghash: GhashKey<L>,
 }
 
 impl<L: AesLanes + ClmulLanes> Fused<L> {
     const BATCH_LEN: usize = BATCH * L::BYTES;
 
     #[inline(always)]
-    pub(crate) fn new(lanes: L, key: KeyBytes<'_>) -> Self {
-        let aes = AesKey::new(lanes, key);
-        Self { ghash: GhashKey::new(lanes, aes.encrypt_zeros()), aes }
+    pub(crate) fn blank(lanes: L) -> Self {
+        Self { aes: AesKey::blank(lanes), ghash: GhashKey::blank(lanes) }
     }
 
     /// Applies the keystream to the whole batches in `data`, of which there is at least one, and
@@ -44,28 +43,41 @@ impl<L: AesLanes + ClmulLanes> Fused<L> {
         mut data: InOut<'_>,
     ) {
         const { assert!(RUN == 2 * BATCH) };
-        let rounds = keystream.rounds;
-        let lanes = rounds.lanes;
+        let lanes = keystream.rounds.lanes;
         let mut reel = Reel::new();
-        let mut replay = Replay::new(lanes, &mut reel, counter, data.len() / Self::BATCH_LEN);
-
+        let mut recorder = Recorder::new(lanes, &mut reel, counter, data.len());
         let lag = if SEALING { Self::BATCH_LEN } else { 0 };
         if SEALING {
-            let mut states = replay.next_batch(keystream);
-            rounds.middle(&mut states);
-            rounds.last_onto_all(states, data.reborrow());
+            let mut states = recorder.next_batch(keystream);
+            keystream.rounds.middle(&mut states);
+            keystream.rounds.last_onto_all(states, data.reborrow());
         }
+
         // Two batches make a run. With an odd number, the first run is only a second half.
-        let mut odd = (data.len() - lag) / Self::BATCH_LEN % 2 == 1;
-        while data.len() >= lag + Self::BATCH_LEN {
-            let mut sum = Sum::new(lanes, L::FORMULA);
-            if !core::mem::take(&mut odd) {
-                let states = replay.next_batch(keystream);
-                half_run::<L, SEALING, 0>(rounds, states, hasher, &mut sum, &mut data);
+        let batches = (data.len() - lag) / Self::BATCH_LEN;
+        let window = WINDOW_LEN / Self::BATCH_LEN;
+        let replayed = if recorder.is_recording() {
+            (batches + lag / Self::BATCH_LEN - window) / 2
+        } else {
+            0
+        };
+        let mut odd = batches % 2 == 1;
+        for _ in replayed..batches.div_ceil(2) {
+            run::<L, SEALING>(
+                core::mem::take(&mut odd),
+                &mut recorder,
+                keystream,
+                hasher,
+                &mut data,
+            );
+        }
+        if replayed > 0 {
+            let done = lag + (batches - 2 * replayed) * Self::BATCH_LEN;
+            let mut replay = recorder.replay(keystream, done);
+            for _ in 0..replayed {
+                run::<L, SEALING>(false, &mut replay, keystream, hasher, &mut data);
             }
-            let states = replay.next_batch(keystream);
-            half_run::<L, SEALING, BATCH>(rounds, states, hasher, &mut sum, &mut data);
-            hasher.end_run(sum);
+            *keystream = keystream.advanced(replayed * RUN * L::LANES);
         }
     }
 
@@ -182,12 +194,44 @@ impl<L: AesLanes + ClmulLanes> Gcm for Fused<L> {
     }
 }
 
+/// Two batches, or only the second, with one reduction.
+#[inline(always)]
+fn run<L: AesLanes + ClmulLanes, const SEALING: bool>(
+    only_second: bool,
+    source: &mut impl Batches<L>,
+    keystream: &mut Keystream<'_, L>,
+    hasher: &mut Hasher<'_, L>,
+    data: &mut InOut<'_>,
+) {
+    keystream.rounds.hide_key();
+    hasher.hide_key();
+    let mut sum = Sum::new(keystream.rounds.lanes, L::FORMULA);
+    if !only_second {
+        half_run::<L, SEALING, 0>(
+            source.next_batch(keystream),
+            keystream.rounds,
+            hasher,
+            &mut sum,
+            data,
+        );
+        keystream.rounds.hide_key();
+    }
+    half_run::<L, SEALING, BATCH>(
+        source.next_batch(keystream),
+        keystream.rounds,
+        hasher,
+        &mut sum,
+        data,
+    );
+    hasher.end_run(sum);
+}
+
 /// Takes a batch from round 3 to the end, and between the rounds hashes a batch of ciphertext as
 /// vectors `FIRST` and on of a run. Then moves `data` on by a batch.
 #[inline(always)]
 fn half_run<L: AesLanes + ClmulLanes, const SEALING: bool, const FIRST: usize>(
-    rounds: Rounds<'_, L>,
     mut states: [L::Vector; BATCH],
+    rounds: Rounds<'_, L>,
     hasher: &mut Hasher<'_, L>,
     sum: &mut Sum<L>,
     data: &mut InOut<'_>,
@@ -195,20 +239,15 @@ fn half_run<L: AesLanes + ClmulLanes, const SEALING: bool, const FIRST: usize>(
     let lag = if SEALING { BATCH * L::BYTES } else { 0 };
     let mut window = data.reborrow().take(lag + BATCH * L::BYTES);
     let ciphertext = if SEALING { window.output() } else { window.input() };
-    // Written out, because the compiler does not unroll a loop of this size.
-    macro_rules! pair_then_rounds {
-        ($pair:literal, $($round:literal),+) => {
-            let mut rounds_left = [$($round),+].into_iter();
-            let first = hasher.begin_pair(sum, FIRST + 2 * $pair, &ciphertext[2 * $pair * L::BYTES..]);
-            if let Some(round) = rounds_left.next() { rounds.round(round, &mut states); }
-            hasher.end_pair(sum, FIRST + 2 * $pair, first, &ciphertext[(2 * $pair + 1) * L::BYTES..]);
-            if let Some(round) = rounds_left.next() { rounds.round(round, &mut states); }
-        };
+    // A macro, because the compiler does not unroll a loop of this size.
+    macro_rules! hash_then_round {
+        ($($vector:literal)+) => {$(
+            hasher.absorb_at(sum, FIRST + $vector, &ciphertext[$vector * L::BYTES..]);
+            rounds.round($vector + 3, &mut states);
+        )+};
     }
-    pair_then_rounds!(0, 3, 4);
-    pair_then_rounds!(1, 5, 6);
-    pair_then_rounds!(2, 7, 8);
-    pair_then_rounds!(3, 9);
+    hash_then_round!(0 1 2 3 4 5 6);
+    hasher.absorb_at(sum, FIRST + 7, &ciphertext[7 * L::BYTES..]);
     rounds.longer_key_rounds(&mut states);
     rounds.last_onto_all(states, window.skip(lag));
     data.take(BATCH * L::BYTES);

@@ -4,7 +4,7 @@ mod fused;
 
 pub(crate) use fused::Fused;
 
-use super::aes::{Counter, Ctr, KeyBytes, fixsliced};
+use super::aes::{Counter, Ctr, fixsliced};
 use super::block::{BLOCK_LEN, Block};
 use super::ghash::{Ghash, integer};
 use crate::arch::InOut;
@@ -14,10 +14,8 @@ use crate::arch::InOut;
 pub(crate) const SEAL: bool = true;
 pub(crate) const OPEN: bool = false;
 
-/// The encryption of a block of zeros.
-pub(crate) fn hash_key(aes: &impl Ctr) -> Block {
-    aes.keystream_block(Counter::public(&[0; 12], 0))
-}
+/// What two passes take at a time, so that the second finds it in the first-level cache.
+const PIECE_LEN: usize = 4096;
 
 /// All of one message. Kernels take it by reference, so that it is not copied on the way down.
 pub(crate) struct Message<'a> {
@@ -42,20 +40,30 @@ pub(crate) trait Gcm {
         update_in_turn::<SEALING>(self, counter, state, data)
     }
 
-    /// The tag of a message whose associated data and ciphertext are in `state`.
-    fn tag(&self, j0: Counter<'_>, state: u128, aad_len: u64, data_len: u64) -> Block {
+    /// The tag of a message whose associated data and ciphertext are in `state`. `mask` is the
+    /// encryption of its pre-counter block.
+    fn tag(&self, mask: Block, state: u128, aad_len: u64, data_len: u64) -> Block {
         let hash = self.ghash().finish(state, length_block(aad_len, data_len));
-        let mask = self.aes().keystream_block(j0);
         (u128::from_ne_bytes(hash) ^ u128::from_ne_bytes(mask)).to_ne_bytes()
     }
 
     /// Encrypts or decrypts a whole message and returns its right tag.
     #[inline(never)]
     fn message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
-        let (j0, aad, data) = (message.j0, message.aad, message.data.reborrow());
+        let (j0, aad, mut data) = (message.j0, message.aad, message.data.reborrow());
         let data_len = data.len() as u64;
-        let state = self.update::<SEALING>(j0.advanced(1), self.ghash().absorb(0, aad), data);
-        self.tag(j0, state, aad.len() as u64, data_len)
+        // The mask takes the place of one block of the first piece.
+        let mut first = data.take(data.len().min(PIECE_LEN - BLOCK_LEN));
+        let mut state = self.ghash().absorb(0, aad);
+        if !SEALING {
+            state = self.ghash().absorb(state, first.input());
+        }
+        let mask = self.aes().block_then_apply(j0, first.reborrow());
+        if SEALING {
+            state = self.ghash().absorb(state, first.output());
+        }
+        let state = self.update::<SEALING>(j0.advanced(PIECE_LEN / BLOCK_LEN), state, data);
+        self.tag(mask, state, aad.len() as u64, data_len)
     }
 
     /// The pre-counter block for a nonce that is not 12 bytes long.
@@ -71,8 +79,6 @@ fn update_in_turn<const SEALING: bool>(
     mut state: u128,
     mut data: InOut<'_>,
 ) -> u128 {
-    // Small enough that the second pass finds it in the first-level cache.
-    const PIECE_LEN: usize = 4096;
     while data.len() > 0 {
         let mut piece = data.take(data.len().min(PIECE_LEN));
         if !SEALING {
@@ -97,7 +103,6 @@ fn length_block(aad_len: u64, data_len: u64) -> u128 {
 #[derive(Clone, Copy)]
 pub(crate) struct Split<A, G> {
     pub(crate) aes: A,
-    /// Made from the [`hash_key`] of `aes`.
     pub(crate) ghash: G,
 }
 
@@ -114,7 +119,7 @@ impl<A: Ctr, G: Ghash> Gcm for Split<A, G> {
 /// The tier that every CPU has.
 pub(crate) type Portable = Split<fixsliced::AesKey, integer::GhashKey>;
 
-pub(crate) fn portable(key: KeyBytes<'_>) -> Portable {
-    let aes = fixsliced::AesKey::new(key);
-    Split { ghash: integer::GhashKey::new(hash_key(&aes)), aes }
+impl Portable {
+    pub(crate) const BLANK: Self =
+        Self { aes: fixsliced::AesKey::BLANK, ghash: integer::GhashKey::BLANK };
 }

@@ -5,8 +5,9 @@
 //! is as small and as quick to make for four lanes as for one. The lanes meet only at the end,
 //! where each takes its own power of `H` in the reduction that the last bytes need anyway.
 
-use super::product::{Sum, multiply};
+use super::product::{Sum, multiply, square};
 use super::{Ghash, ONE, reflect_key};
+use crate::arch::opaque_ref;
 use crate::kernel::block::{BLOCK_LEN, Block};
 use crate::kernel::lanes::{ClmulLanes, Formula, MAX_LANES};
 
@@ -23,8 +24,8 @@ const NEAR: usize = 3 * MAX_LANES;
 pub(crate) struct GhashKey<L> {
     /// `G^RUN` down to `G`.
     strides: [Block; RUN],
-    /// The XOR of the halves of each stride, for Karatsuba.
-    folds: [[u8; 8]; RUN],
+    /// The XOR of the halves of each stride, for Karatsuba, two to a block.
+    folds: [Block; RUN / 2],
     /// `H^(3n)` down to `H^0`, which is at [`NEAR`]. The zeros after it keep a vector load from
     /// any of them inside the table.
     near: [Block; NEAR + MAX_LANES + 1],
@@ -33,11 +34,14 @@ pub(crate) struct GhashKey<L> {
 
 impl<L: ClmulLanes> GhashKey<L> {
     #[inline(always)]
-    pub(crate) fn new(lanes: L, key: Block) -> Self {
-        let mut near = [[0; BLOCK_LEN]; NEAR + MAX_LANES + 1];
-        let mut strides = [[0; BLOCK_LEN]; RUN];
-        let mut folds = [[0; 8]; RUN];
+    pub(crate) fn blank(lanes: L) -> Self {
+        let zero = [0; BLOCK_LEN];
+        Self { strides: [zero; _], folds: [zero; _], near: [zero; _], lanes }
+    }
 
+    #[inline(always)]
+    pub(crate) fn expand(&mut self, key: Block) {
+        let Self { ref mut strides, ref mut folds, ref mut near, lanes } = *self;
         let (mut powers, g) = lane_powers(lanes, lanes.splat(reflect_key(key)));
         near[NEAR] = ONE.to_le_bytes();
         for vector in 1..=3 {
@@ -45,24 +49,28 @@ impl<L: ClmulLanes> GhashKey<L> {
             powers = multiply(lanes, powers, g);
         }
 
-        // Each doubling multiplies all the vectors so far by their highest power.
+        // Each doubling multiplies all the vectors so far by their highest power. With one lane,
+        // every other power is a square, which takes fewer multiplies.
         let (lowest, mut highest) = lane_powers(lanes, g);
         let mut vectors = [lowest; RUN];
         for doubling in 0..(RUN / L::LANES).ilog2() {
             let known = 1 << doubling;
             for index in 0..known {
-                vectors[known + index] = multiply(lanes, vectors[index], highest);
+                vectors[known + index] = if L::LANES == 1 && (known + index) % 2 == 1 {
+                    square(lanes, vectors[(known + index) / 2])
+                } else {
+                    multiply(lanes, vectors[index], highest)
+                };
             }
             highest = lanes.broadcast_first(vectors[2 * known - 1]);
         }
         for (index, &vector) in vectors[..RUN / L::LANES].iter().enumerate() {
             lanes.store(vector, strides[RUN - (index + 1) * L::LANES..].as_flattened_mut());
         }
-        for (slot, stride) in folds.iter_mut().zip(strides) {
-            let stride = u128::from_le_bytes(stride);
-            *slot = (stride as u64 ^ (stride >> 64) as u64).to_le_bytes();
+        for (pair, slots) in folds.chunks_exact_mut(L::LANES).enumerate() {
+            let [a, b] = [2 * pair, 2 * pair + 1].map(|index| vectors[RUN / L::LANES - 1 - index]);
+            lanes.store(lanes.fold_pairs(a, b), slots.as_flattened_mut());
         }
-        Self { strides, folds, near, lanes }
     }
 
     /// A vector that starts with `H^exponent` and descends.
@@ -112,34 +120,23 @@ impl<'a, L: ClmulLanes> Hasher<'a, L> {
         lanes.pin(lanes.reverse_bytes(lanes.load(bytes)))
     }
 
-    /// Makes the first vector of `bytes` the newest.
+    /// See [`opaque_ref`].
     #[inline(always)]
-    pub(crate) fn hold(&mut self, bytes: &[u8]) {
+    pub(crate) fn hide_key(&mut self) {
+        self.key = opaque_ref(self.key);
+    }
+
+    /// Absorbs the first vector of `bytes` at `place` in a run. A run starts at any even place, goes
+    /// on to the last, and is closed by [`Self::end_run`].
+    #[inline(always)]
+    pub(crate) fn absorb_at(&mut self, sum: &mut Sum<L>, place: usize, bytes: &[u8]) {
+        let stride = &self.key.strides[place];
+        if place.is_multiple_of(2) {
+            sum.add_first_of_pair(self.newest, stride);
+        } else {
+            sum.add_second_of_pair(self.newest, stride, &self.key.folds[place / 2]);
+        }
         self.newest = self.load(bytes);
-    }
-
-    /// Begins to absorb two vectors, at an even `place` in a run, with the first vector of
-    /// `bytes`. A run may start at any place, goes on to the last, and is closed by
-    /// [`Self::end_run`].
-    #[inline(always)]
-    pub(crate) fn begin_pair(&mut self, sum: &mut Sum<L>, place: usize, bytes: &[u8]) -> L::Vector {
-        let earlier = self.newest;
-        sum.add_first(earlier, &self.key.strides[place]);
-        self.hold(bytes);
-        earlier
-    }
-
-    #[inline(always)]
-    pub(crate) fn end_pair(
-        &mut self,
-        sum: &mut Sum<L>,
-        place: usize,
-        earlier: L::Vector,
-        bytes: &[u8],
-    ) {
-        let folds = &self.key.folds.as_flattened().as_chunks().0[place / 2];
-        sum.add_second(earlier, self.newest, &self.key.strides[place + 1], folds);
-        self.hold(bytes);
     }
 
     #[inline(always)]
@@ -155,13 +152,13 @@ impl<'a, L: ClmulLanes> Hasher<'a, L> {
         let vectors = bytes.len() / L::BYTES;
         if vectors % 2 == 1 {
             sum.add(self.newest, lanes.broadcast(&self.key.strides[(RUN - vectors) % RUN]));
-            self.hold(bytes);
+            self.newest = self.load(bytes);
             bytes = &bytes[L::BYTES..];
         }
         for pair in RUN / 2 - vectors / 2..RUN / 2 {
             let Some((two, rest)) = bytes.split_at_checked(2 * L::BYTES) else { break };
-            let earlier = self.begin_pair(&mut sum, 2 * pair, two);
-            self.end_pair(&mut sum, 2 * pair, earlier, &two[L::BYTES..]);
+            self.absorb_at(&mut sum, 2 * pair, two);
+            self.absorb_at(&mut sum, 2 * pair + 1, &two[L::BYTES..]);
             bytes = rest;
         }
         self.end_run(sum);

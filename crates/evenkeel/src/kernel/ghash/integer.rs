@@ -11,25 +11,20 @@
 //! This is constant-time where the 64-bit multiply is.
 
 use super::{FOLD, Ghash, reflect_key};
+use crate::arch::opaque;
 use crate::kernel::block::{BLOCK_LEN, Block, read_padded};
 
 /// The most blocks that share a reduction.
-const RUN: usize = 8;
+const RUN: usize = 4;
 
 /// Every fourth bit.
 const CLASS: u128 = u128::MAX / 15;
 
 /// A word of the key, masked ahead of time.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Factor {
     classes: [u64; 4],
     lowest_bits: u64,
-}
-
-impl Factor {
-    fn new(word: u64) -> Self {
-        Self { classes: classes(word & !0xf), lowest_bits: word & 0xf }
-    }
 }
 
 /// `H^RUN` down to `H`, for each of Karatsuba's three [`operands`].
@@ -39,43 +34,52 @@ pub(crate) struct GhashKey {
 }
 
 impl GhashKey {
-    pub(crate) fn new(key: Block) -> Self {
-        let mut this = Self { powers: Default::default() };
+    pub(crate) const BLANK: Self =
+        Self { powers: [[Factor { classes: [0; 4], lowest_bits: 0 }; RUN]; 3] };
+
+    pub(crate) fn expand(&mut self, key: Block) {
         let mut power = reflect_key(key);
         for index in (0..RUN).rev() {
-            for (factors, word) in this.powers.iter_mut().zip(operands(power)) {
-                factors[index] = Factor::new(word);
+            for (factors, word) in self.powers.iter_mut().zip(operands(power)) {
+                factors[index] = Factor { classes: classes(word & !0xf), lowest_bits: word & 0xf };
             }
             if index > 0 {
-                power = this.absorb_run(power, &[0; BLOCK_LEN]);
+                power = self.absorb_run(power, &[[0; BLOCK_LEN]]);
             }
         }
-        this
     }
 
-    /// Absorbs from 1 to [`RUN`] blocks, of which the last may be short.
-    fn absorb_run(&self, state: u128, bytes: &[u8]) -> u128 {
-        let mut words = [[0; RUN]; 3];
+    /// Absorbs `N` blocks, which is at most [`RUN`].
+    #[inline(never)]
+    fn absorb_run<const N: usize>(&self, state: u128, blocks: &[Block; N]) -> u128 {
+        let mut words = [[[0; 4]; N]; 3];
         let mut newest = state;
-        let mut count = 0;
-        for (index, block) in (0..RUN).zip(bytes.chunks(BLOCK_LEN)) {
-            [words[0][index], words[1][index], words[2][index]] = operands(newest);
-            newest = block.as_array().map_or_else(
-                || read_padded(block).swap_bytes(),
-                |block| u128::from_be_bytes(*block),
-            );
-            count += 1;
+        for (index, block) in blocks.iter().enumerate() {
+            for (words, word) in words.iter_mut().zip(operands(newest)) {
+                words[index] = classes(word);
+            }
+            newest = u128::from_be_bytes(*block);
         }
-        let [low, high, folded] = core::array::from_fn(|operand| {
-            sum_of_products(&words[operand][..count], &self.powers[operand][RUN - count..])
-        });
+        // Knowing the count, the compiler would unroll everything, regroup the sums and spill them.
+        let (mut sums, count) = ([0; 3], if N > 1 { opaque(N).min(N) } else { N });
+        for ((sum, words), factors) in sums.iter_mut().zip(&words).zip(&self.powers) {
+            *sum = sum_of_products(&words[..count], &factors[RUN - N..]);
+        }
+        let [low, high, folded] = sums;
         add_over_y(high, add_over_y(folded ^ low ^ high, low)) ^ newest
     }
 }
 
 impl Ghash for GhashKey {
     fn absorb(&self, state: u128, bytes: &[u8]) -> u128 {
-        bytes.chunks(RUN * BLOCK_LEN).fold(state, |state, run| self.absorb_run(state, run))
+        let (blocks, rest) = bytes.as_chunks();
+        let (runs, blocks) = blocks.as_chunks::<RUN>();
+        let state = runs.iter().fold(state, |state, run| self.absorb_run(state, run));
+        let state = blocks.iter().fold(state, |state, &block| self.absorb_run(state, &[block]));
+        match rest {
+            [] => state,
+            _ => self.absorb_run(state, &[read_padded(rest).to_le_bytes()]),
+        }
     }
 }
 
@@ -91,21 +95,33 @@ fn classes(word: u64) -> [u64; 4] {
     core::array::from_fn(|class| word & ((CLASS as u64) << class))
 }
 
-/// The sum of the carry-less products of each word with its factor.
+/// The sum of the carry-less products of each word, given as its classes, with its factor.
 #[inline(always)]
-fn sum_of_products(words: &[u64], factors: &[Factor]) -> u128 {
-    let mut by_class = [0; 4];
+fn sum_of_products(words: &[[u64; 4]], factors: &[Factor]) -> u128 {
     // Four adjacent bits times one class never meet, so these products have no carries at all.
-    let mut exact = 0;
-    for (&word, factor) in words.iter().zip(factors) {
-        for (i, part) in classes(word).into_iter().enumerate() {
-            for (j, &key) in factor.classes.iter().enumerate() {
-                by_class[(i + j) % 4] ^= widening(part, key);
-            }
-            exact ^= widening(part, factor.lowest_bits);
+    let mut sum = dot_product(words, factors, |factor, _| factor.lowest_bits);
+    // One class of the result at a time, so that its sum stays in registers.
+    for class in 0..4 {
+        let products = dot_product(words, factors, |factor, i| factor.classes[(4 + class - i) % 4]);
+        sum ^= products & (CLASS << class);
+    }
+    sum
+}
+
+/// The XOR of the integer products of each class of each word with its `partner` in a factor.
+#[inline(always)]
+fn dot_product(
+    words: &[[u64; 4]],
+    factors: &[Factor],
+    partner: impl Fn(&Factor, usize) -> u64,
+) -> u128 {
+    let mut sum = 0;
+    for (word, factor) in words.iter().zip(factors) {
+        for (class, &part) in word.iter().enumerate() {
+            sum ^= widening(part, partner(factor, class));
         }
     }
-    (0..4).fold(exact, |sum, class| sum ^ (by_class[class] & (CLASS << class)))
+    sum
 }
 
 /// It cannot wrap, but an overflow check would be a branch on the operands.

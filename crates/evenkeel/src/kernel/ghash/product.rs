@@ -13,12 +13,15 @@ pub(crate) struct Sum<L: ClmulLanes> {
     low: L::Vector,
     middle: L::Vector,
     high: L::Vector,
+    /// The first of a pair, until the second comes.
+    waiting: L::Vector,
 }
 
 impl<L: ClmulLanes> Sum<L> {
     #[inline(always)]
     pub(crate) fn new(lanes: L, formula: Formula) -> Self {
-        Self { lanes, formula, low: lanes.zero(), middle: lanes.zero(), high: lanes.zero() }
+        let zero = lanes.zero();
+        Self { lanes, formula, low: zero, middle: zero, high: zero, waiting: zero }
     }
 
     /// Adds `a * b`.
@@ -34,21 +37,23 @@ impl<L: ClmulLanes> Sum<L> {
         self.high = lanes.xor(self.high, lanes.mul_high(a, b));
     }
 
+    /// Begins to add `a * key`. The sum is not right until [`Self::add_second_of_pair`].
     #[inline(always)]
-    pub(super) fn add_first(&mut self, a: L::Vector, key: &Block) {
-        let lanes = self.lanes;
-        let key = lanes.broadcast(key);
-        self.low = lanes.pin(lanes.xor(self.low, lanes.mul_low(a, key)));
-        self.high = lanes.pin(lanes.xor(self.high, lanes.mul_high(a, key)));
-        if let Formula::Schoolbook = self.formula {
-            self.middle = lanes.pin(lanes.xor(self.middle, cross_terms(lanes, a, key)));
+    pub(super) fn add_first_of_pair(&mut self, a: L::Vector, key: &Block) {
+        self.add_unfolded(a, key);
+        self.waiting = a;
+        // Left loose, the sums of a pair merge into three-way XORs.
+        if !L::HAS_XOR3 {
+            self.pin();
         }
     }
 
+    /// Adds `b * key`. The halves of `folds` are the folded keys of the pair.
     #[inline(always)]
-    pub(super) fn add_second(&mut self, a: L::Vector, b: L::Vector, key: &Block, folds: &Block) {
-        let lanes = self.lanes;
-        self.add_first(b, key);
+    pub(super) fn add_second_of_pair(&mut self, b: L::Vector, key: &Block, folds: &Block) {
+        let (lanes, a) = (self.lanes, self.waiting);
+        self.add_unfolded(b, key);
+        self.pin();
         if let Formula::Karatsuba = self.formula {
             // One shuffle serves both: it folds `a` in the low half and `b` in the high.
             let (inner, folds) = (lanes.straddle(a, b), lanes.broadcast(folds));
@@ -58,10 +63,27 @@ impl<L: ClmulLanes> Sum<L> {
         }
     }
 
+    /// The terms of `a * key` that need no fold.
+    #[inline(always)]
+    fn add_unfolded(&mut self, a: L::Vector, key: &Block) {
+        let lanes = self.lanes;
+        let key = lanes.broadcast(key);
+        self.low = lanes.xor(self.low, lanes.mul_low(a, key));
+        self.high = lanes.xor(self.high, lanes.mul_high(a, key));
+        if let Formula::Schoolbook = self.formula {
+            self.middle = lanes.pin(lanes.xor(self.middle, cross_terms(lanes, a, key)));
+        }
+    }
+
+    #[inline(always)]
+    fn pin(&mut self) {
+        (self.low, self.high) = (self.lanes.pin(self.low), self.lanes.pin(self.high));
+    }
+
     /// The sum divided by `y^2`, modulo `P`.
     #[inline(always)]
     pub(super) fn reduce(self) -> L::Vector {
-        let Self { lanes, formula, low, mut middle, high } = self;
+        let Self { lanes, formula, low, mut middle, high, .. } = self;
         if let Formula::Karatsuba = formula {
             middle = lanes.xor3(middle, low, high);
         }
@@ -75,6 +97,13 @@ pub(super) fn multiply<L: ClmulLanes>(lanes: L, a: L::Vector, b: L::Vector) -> L
     let mut sum = Sum::new(lanes, Formula::Schoolbook);
     sum.add(a, b);
     sum.reduce()
+}
+
+/// `a . a` in each lane. The cross terms cancel.
+#[inline(always)]
+pub(super) fn square<L: ClmulLanes>(lanes: L, a: L::Vector) -> L::Vector {
+    let (low, high) = (lanes.mul_low(a, a), lanes.mul_high(a, a));
+    Sum { low, high, ..Sum::new(lanes, Formula::Schoolbook) }.reduce()
 }
 
 /// The XOR of the two halves, in both halves.
