@@ -1,7 +1,9 @@
 //! The project's tasks. `cargo xtask` lists them.
 
 mod bench;
+mod disassembly;
 mod emulate;
+mod hot_loops;
 mod lint;
 mod package;
 mod test;
@@ -16,12 +18,13 @@ use xshell::Shell;
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  test      Set up and run the tests
-  lint      Check formatting, clippy, feature combinations and rustdoc
-  bench     Measure against the peers and rewrite docs/performance.md (see bench --help)
-  package   Install the command from git, and use the packaged crate outside the checkout
-  emulate   Run the AES-GCM tests on emulated vaes512 and vaes256 (needs Debian and Bochs).
-            Words after it choose tests by name: emulate guard_pages every_message
+  test       Set up and run the tests, and hot-loops
+  hot-loops  Check in the machine code that no loop of a kernel contains a call
+  lint       Check formatting, clippy, feature combinations and rustdoc
+  bench      Measure against the peers and rewrite docs/performance.md (see bench --help)
+  package    Install the command from git, and use the packaged crate outside the checkout
+  emulate    Run the AES-GCM tests on emulated vaes512 and vaes256 (needs Debian and Bochs).
+             Words after it choose tests by name: emulate guard_pages every_message
 
 A test whose vectors or outside peer are missing is reported as skipped. With CI=true it fails.";
 
@@ -40,6 +43,7 @@ fn run() -> Result<ExitCode> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("test", [])) => test::run(&sh)?,
+        Some(("hot-loops", [])) => hot_loops::run(&sh)?,
         Some(("lint", [])) => lint::run(&sh)?,
         Some(("bench", args)) => bench::run(&sh, args)?,
         Some(("package", [])) => package::run(&sh)?,

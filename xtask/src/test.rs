@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use crate::hot_loops;
 use crate::tools::{skip, target_dir};
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
@@ -18,7 +19,7 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
     // The first run has overflow checks and debug assertions. The second has the code that ships.
     cmd!(sh, "cargo test --locked --workspace").run()?;
     cmd!(sh, "cargo test --locked --release --package evenkeel --tests").run()?;
-    Ok(())
+    hot_loops::run(sh)
 }
 
 /// The interpreter that the user chose, or that of a virtual environment, which is made if need be.

@@ -1,0 +1,89 @@
+//! `cargo xtask hot-loops`: checks that no loop of a kernel contains a call.
+//!
+//! An intrinsic that is not inlined into an entry point still gives the right bytes, at a tenth of
+//! the speed. No other test would notice.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::disassembly::{self, Function, Instruction};
+use crate::tools::{skip, target_dir};
+
+/// Parts of the names of the functions to check. Each must be found, with a loop.
+const KERNELS: &[&str] =
+    &["::entry_point", "AesKey::keystream", "fixsliced::xor_blocks", "GhashKey::absorb_run"];
+
+/// Each fused tier, by its round and its multiply instruction and their register.
+const FUSED: &[[&str; 3]] = &[
+    ["vaesenc", "vpclmul", "zmm"],
+    ["vaesenc", "vpclmul", "ymm"],
+    ["vaesenc", "vpclmul", "xmm"],
+    ["aesenc", "pclmul", "xmm"],
+];
+
+/// The mistake to catch: an intrinsic in a function that lacks its feature.
+const CONTROL: &str = "
+    use std::arch::x86_64::*;
+    pub unsafe fn entry_point(states: &mut [__m128i]) {
+        for state in states {
+            *state = unsafe { _mm_aesenc_si128(*state, *state) };
+        }
+    }";
+
+pub(crate) fn run(sh: &Shell) -> Result<()> {
+    if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        return skip(sh, "the check of hot loops reads the machine code of x86-64 Linux only");
+    }
+    if cmd!(sh, "objdump --version").quiet().output().is_err() {
+        return skip(sh, "the check of hot loops needs objdump, from binutils");
+    }
+    let target = target_dir(sh)?;
+    let control = compile_control(sh, &target)?;
+    ensure!(!calls_in_loops(&control).is_empty(), "the check missed the call in its control");
+
+    cmd!(sh, "cargo build --locked --release --package evenkeel").run()?;
+    let library = disassembly::read(sh, &target.join("release/libevenkeel.rlib"))?;
+    let calls = calls_in_loops(&library);
+    ensure!(calls.is_empty(), "hot loops contain calls:\n{}", calls.join("\n"));
+
+    for part in KERNELS {
+        let found = library.iter().any(|f| f.name.contains(part) && !f.loops().is_empty());
+        ensure!(found, "no function named like {part} has a loop");
+    }
+    let loops: Vec<_> = kernels(&library).flat_map(Function::loops).collect();
+    for [round, multiply, register] in FUSED {
+        let has = |body: &[&Instruction], start: &str| {
+            body.iter().any(|i| i.text.starts_with(start) && i.text.contains(register))
+        };
+        let found = loops.iter().any(|body| has(body, round) && has(body, multiply));
+        ensure!(found, "no loop has both {round} and {multiply} on {register} registers");
+    }
+    println!("{} loops of the kernels contain no call", loops.len());
+    Ok(())
+}
+
+fn kernels(functions: &[Function]) -> impl Iterator<Item = &Function> {
+    functions.iter().filter(|function| KERNELS.iter().any(|part| function.name.contains(part)))
+}
+
+fn calls_in_loops(functions: &[Function]) -> Vec<String> {
+    let mut calls = Vec::new();
+    for function in kernels(functions) {
+        for call in function.loops().concat().iter().filter(|i| i.mnemonic() == "call") {
+            let callee = call.symbol.as_ref().unwrap_or(&call.text);
+            calls.push(format!("{}: {callee}", function.name));
+        }
+    }
+    calls
+}
+
+fn compile_control(sh: &Shell, target: &Path) -> Result<Vec<Function>> {
+    sh.create_dir(target)?;
+    let object = target.join("hot-loops-control.o");
+    let options =
+        ["-O", "--crate-name=control", "--crate-type=lib", "--edition=2024", "--emit=obj"];
+    cmd!(sh, "rustc {options...} -o {object} -").stdin(CONTROL).run()?;
+    disassembly::read(sh, &object)
+}
