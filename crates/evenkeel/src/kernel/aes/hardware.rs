@@ -12,8 +12,10 @@ use crate::kernel::lanes::{AesLanes, Lanes};
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 struct RoundKeys {
+    /// First, and a whole block wide. With padding before the keys, the compiler would build a
+    /// blank key on the stack and copy it.
+    count: u128,
     keys: [Block; MAX_ROUNDS + 1],
-    count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ pub(crate) struct AesKey<L> {
 impl<L: AesLanes> AesKey<L> {
     #[inline(always)]
     pub(crate) fn blank(lanes: L) -> Self {
-        Self { schedule: RoundKeys { keys: [[0; BLOCK_LEN]; MAX_ROUNDS + 1], count: 0 }, lanes }
+        Self { schedule: RoundKeys { count: 0, keys: [[0; BLOCK_LEN]; _] }, lanes }
     }
 
     /// Returns the encryption of a block of zeros.
@@ -33,7 +35,7 @@ impl<L: AesLanes> AesKey<L> {
     pub(crate) fn expand(&mut self, key: KeyBytes<'_>) -> Block {
         let single = self.lanes.single();
         vector_schedule::expand(single, key, &mut self.schedule.keys);
-        self.schedule.count = key.rounds();
+        self.schedule.count = key.rounds() as u128;
 
         let (rounds, mut states) = (self.single_rounds(), [single.zero()]);
         rounds.through_round_two(&mut states);
@@ -97,10 +99,11 @@ impl<L: AesLanes> Rounds<'_, L> {
     /// Rounds 10 to 13, as far as the key has them before its last.
     #[inline(always)]
     pub(crate) fn longer_key_rounds<const N: usize>(self, states: &mut [L::Vector; N]) {
-        if self.schedule.count > 10 {
+        let count = self.schedule.count as u8;
+        if count > 10 {
             self.round(10, states);
             self.round(11, states);
-            if self.schedule.count > 12 {
+            if count > 12 {
                 self.round(12, states);
                 self.round(13, states);
             }
