@@ -1,4 +1,46 @@
 //! Fast, constant-time cryptography from one Rust source.
+//!
+//! | To | Use |
+//! |---|---|
+//! | encrypt a message that fits in memory | [`aead::AesGcm`] |
+//! | encrypt a file or a stream, and seek in it | [`stream`] |
+//! | read GCM data with other nonce or tag sizes, or in pieces | [`hazmat`] |
+//! | learn which instructions are in use | [`cpu`] |
+//!
+//! ```
+//! use evenkeel::aead::AesGcm;
+//! use evenkeel::rand::{Generator, OsGenerator};
+//!
+//! let mut key_bytes = [0; 32];
+//! OsGenerator.fill(&mut key_bytes)?;
+//! let key = AesGcm::new(&key_bytes)?;
+//!
+//! let boxed = key.encrypt(b"hello", b"")?;
+//! assert_eq!(key.decrypt(&boxed, b"")?, b"hello");
+//! # Ok::<(), evenkeel::Error>(())
+//! ```
+//!
+//! The fastest code for the CPU is chosen at run time, with no build flags. Bad input gives an
+//! [`Error`], never a panic. **The code has had no independent audit.**
+//!
+//! # Features
+//!
+//! With none, the crate is `no_std` and needs no heap.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `alloc` | with `std` | Calls that return a `Vec` |
+//! | `std` | yes | The stream writer and reader, and `EVENKEEL_CPU_DISABLE` |
+//! | `os-random` | yes | Nonces and salts from the operating system |
+//!
+//! # Debug builds
+//!
+//! Unoptimised kernels are very slow. To optimise this crate alone, add to `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.evenkeel]
+//! opt-level = 2
+//! ```
 
 #![no_std]
 
@@ -23,3 +65,8 @@ pub mod stream;
 pub mod testing;
 
 pub use error::Error;
+
+/// Runs the README's example.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -1,7 +1,7 @@
 //! The algorithms, in safe code that names no CPU.
 //!
 //! Vector kernels are generic over the traits in [`lanes`], which `arch` implements. Arguments
-//! are checked above this layer, and every branch and index here depends on lengths alone.
+//! are checked above this layer, and every branch and index here depends on public values alone.
 
 // A target with no hardware tier instantiates none of the vector kernels.
 #![cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), allow(dead_code))]
