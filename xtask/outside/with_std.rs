@@ -1,4 +1,4 @@
-//! Uses the packaged crate with its default features.
+//! Uses the packaged crate with its default features, in a debug build.
 
 use std::io::{Write, read_to_string};
 
@@ -6,9 +6,15 @@ use evenkeel::aead::AesGcm;
 use evenkeel::stream::{Reader, Writer};
 
 fn main() -> std::io::Result<()> {
+    // Unoptimised kernels have large frames, which must still fit a small thread.
+    let thread = std::thread::Builder::new().stack_size(192 << 10).spawn(use_the_library)?;
+    thread.join().expect("a check failed")
+}
+
+fn use_the_library() -> std::io::Result<()> {
     let key = AesGcm::new(&[7; 32])?;
-    let boxed = key.encrypt(b"hello", b"label")?;
-    assert_eq!(key.decrypt(&boxed, b"label")?, b"hello");
+    let boxed = key.encrypt(&[1; 10_000], b"label")?;
+    assert_eq!(key.decrypt(&boxed, b"label")?, [1; 10_000]);
     assert!(key.decrypt(&boxed, b"another").is_err());
 
     let mut writer = Writer::new(&[7; 32], b"", Vec::new())?;

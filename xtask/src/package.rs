@@ -30,7 +30,7 @@ fn use_packaged_library(sh: &Shell, target: &Path) -> Result<()> {
     let _directory = sh.push_dir(outside.path());
     sh.create_dir("evenkeel")?;
     cmd!(sh, "tar -xzf {archive} -C evenkeel --strip-components 1").run()?;
-    cmd!(sh, "cargo run --release --bin with_std --features defaults").run()?;
+    cmd!(sh, "cargo run --bin with_std --features defaults").run()?;
     cmd!(sh, "cargo run --release --bin without_std").run()?;
     Ok(())
 }

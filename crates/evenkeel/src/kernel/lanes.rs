@@ -26,6 +26,14 @@ pub(crate) trait Lanes: Copy {
     /// instructions.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
 
+    /// Runs an `#[inline(always)]` closure in line, but in a debug build in a function of its own.
+    /// Unoptimised, each inlined copy keeps its own temporaries, and a kernel would take most of a
+    /// megabyte of stack.
+    #[inline(always)]
+    fn part<R>(self, kernel: impl FnOnce() -> R) -> R {
+        if cfg!(debug_assertions) { self.enter(kernel) } else { kernel() }
+    }
+
     /// Hides a value from the optimiser, and fixes its place among other pinned values. Without
     /// this, LLVM regroups sums and undoes the interleaving of a fused loop, and then spills.
     fn pin(self, vector: Self::Vector) -> Self::Vector;

@@ -46,18 +46,23 @@ impl<'a, L: AesLanes> Keystream<'a, L> {
     /// The next `N` vectors of counter blocks, encrypted as far as round 2.
     #[inline(always)]
     pub(super) fn through_round_two<const N: usize>(&mut self) -> [L::Vector; N] {
-        let lanes = self.rounds.lanes;
-        let step = lanes.broadcast(&const { step(L::LANES) });
-        let mut states = [lanes.zero(); N];
-        for state in &mut states {
-            *state = lanes.shuffle(self.next, &SWAP_COUNTER);
-            self.next = lanes.add_words(self.next, step);
-            if N > 1 {
-                self.next = lanes.pin(self.next);
-            }
-        }
-        self.rounds.through_round_two(&mut states);
-        states
+        self.rounds.lanes.part(
+            #[inline(always)]
+            || {
+                let lanes = self.rounds.lanes;
+                let step = lanes.broadcast(&const { step(L::LANES) });
+                let mut states = [lanes.zero(); N];
+                for state in &mut states {
+                    *state = lanes.shuffle(self.next, &SWAP_COUNTER);
+                    self.next = lanes.add_words(self.next, step);
+                    if N > 1 {
+                        self.next = lanes.pin(self.next);
+                    }
+                }
+                self.rounds.through_round_two(&mut states);
+                states
+            },
+        )
     }
 
     /// Takes `N` vectors off the front of `data` and applies the keystream to them.
@@ -84,23 +89,28 @@ impl<'a, L: AesLanes> Keystream<'a, L> {
     /// zeros: loading it back would stall.
     #[inline(always)]
     pub(crate) fn apply_tail(mut self, mut data: InOut<'_>) -> L::Vector {
-        debug_assert!(data.len() < BATCH * L::BYTES);
-        let lanes = self.rounds.lanes;
-        if data.len() >= 4 * L::BYTES {
-            self.apply_vectors::<4>(&mut data);
-        }
-        if data.len() >= 2 * L::BYTES {
-            self.apply_vectors::<2>(&mut data);
-        }
-        if data.len() >= L::BYTES {
-            self.apply_vectors::<1>(&mut data);
-        }
-        if !(1..L::BYTES).contains(&data.len()) {
-            return lanes.zero();
-        }
-        let output = self.apply_to(lanes.load_partial(data.input()));
-        lanes.store_partial(output, data.output());
-        lanes.truncate(output, data.len())
+        self.rounds.lanes.part(
+            #[inline(always)]
+            || {
+                debug_assert!(data.len() < BATCH * L::BYTES);
+                let lanes = self.rounds.lanes;
+                if data.len() >= 4 * L::BYTES {
+                    self.apply_vectors::<4>(&mut data);
+                }
+                if data.len() >= 2 * L::BYTES {
+                    self.apply_vectors::<2>(&mut data);
+                }
+                if data.len() >= L::BYTES {
+                    self.apply_vectors::<1>(&mut data);
+                }
+                if !(1..L::BYTES).contains(&data.len()) {
+                    return lanes.zero();
+                }
+                let output = self.apply_to(lanes.load_partial(data.input()));
+                lanes.store_partial(output, data.output());
+                lanes.truncate(output, data.len())
+            },
+        )
     }
 }
 

@@ -236,20 +236,25 @@ fn half_run<L: AesLanes + ClmulLanes, const SEALING: bool, const FIRST: usize>(
     sum: &mut Sum<L>,
     data: &mut InOut<'_>,
 ) {
-    let lag = if SEALING { BATCH * L::BYTES } else { 0 };
-    let mut window = data.reborrow().take(lag + BATCH * L::BYTES);
-    let ciphertext = if SEALING { window.output() } else { window.input() };
-    // A macro, because the compiler does not unroll a loop of this size.
-    macro_rules! hash_then_round {
+    rounds.lanes.part(
+        #[inline(always)]
+        || {
+            let lag = if SEALING { BATCH * L::BYTES } else { 0 };
+            let mut window = data.reborrow().take(lag + BATCH * L::BYTES);
+            let ciphertext = if SEALING { window.output() } else { window.input() };
+            // A macro, because the compiler does not unroll a loop of this size.
+            macro_rules! hash_then_round {
         ($($vector:literal)+) => {$(
             hasher.absorb_at(sum, FIRST + $vector, &ciphertext[$vector * L::BYTES..]);
             rounds.round($vector + 3, &mut states);
         )+};
     }
-    hash_then_round!(0 1 2 3 4 5 6);
-    hasher.absorb_at(sum, FIRST + 7, &ciphertext[7 * L::BYTES..]);
-    rounds.longer_key_rounds(&mut states);
-    rounds.last_onto_all(states, window.skip(lag));
-    data.take(BATCH * L::BYTES);
-    data.hide();
+            hash_then_round!(0 1 2 3 4 5 6);
+            hasher.absorb_at(sum, FIRST + 7, &ciphertext[7 * L::BYTES..]);
+            rounds.longer_key_rounds(&mut states);
+            rounds.last_onto_all(states, window.skip(lag));
+            data.take(BATCH * L::BYTES);
+            data.hide();
+        },
+    )
 }

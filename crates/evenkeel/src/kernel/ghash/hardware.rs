@@ -130,13 +130,18 @@ impl<'a, L: ClmulLanes> Hasher<'a, L> {
     /// on to the last, and is closed by [`Self::end_run`].
     #[inline(always)]
     pub(crate) fn absorb_at(&mut self, sum: &mut Sum<L>, place: usize, bytes: &[u8]) {
-        let stride = &self.key.strides[place];
-        if place.is_multiple_of(2) {
-            sum.add_first_of_pair(self.newest, stride);
-        } else {
-            sum.add_second_of_pair(self.newest, stride, &self.key.folds[place / 2]);
-        }
-        self.newest = self.load(bytes);
+        self.key.lanes.part(
+            #[inline(always)]
+            || {
+                let stride = &self.key.strides[place];
+                if place.is_multiple_of(2) {
+                    sum.add_first_of_pair(self.newest, stride);
+                } else {
+                    sum.add_second_of_pair(self.newest, stride, &self.key.folds[place / 2]);
+                }
+                self.newest = self.load(bytes);
+            },
+        )
     }
 
     #[inline(always)]

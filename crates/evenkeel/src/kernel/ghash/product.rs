@@ -27,14 +27,19 @@ impl<L: ClmulLanes> Sum<L> {
     /// Adds `a * b`.
     #[inline(always)]
     pub(super) fn add(&mut self, a: L::Vector, b: L::Vector) {
-        let lanes = self.lanes;
-        let middle = match self.formula {
-            Formula::Schoolbook => cross_terms(lanes, a, b),
-            Formula::Karatsuba => lanes.mul_low(fold(lanes, a), fold(lanes, b)),
-        };
-        self.low = lanes.xor(self.low, lanes.mul_low(a, b));
-        self.middle = lanes.xor(self.middle, middle);
-        self.high = lanes.xor(self.high, lanes.mul_high(a, b));
+        self.lanes.part(
+            #[inline(always)]
+            || {
+                let lanes = self.lanes;
+                let middle = match self.formula {
+                    Formula::Schoolbook => cross_terms(lanes, a, b),
+                    Formula::Karatsuba => lanes.mul_low(fold(lanes, a), fold(lanes, b)),
+                };
+                self.low = lanes.xor(self.low, lanes.mul_low(a, b));
+                self.middle = lanes.xor(self.middle, middle);
+                self.high = lanes.xor(self.high, lanes.mul_high(a, b));
+            },
+        )
     }
 
     /// Begins to add `a * key`. The sum is not right until [`Self::add_second_of_pair`].
@@ -83,11 +88,16 @@ impl<L: ClmulLanes> Sum<L> {
     /// The sum divided by `y^2`, modulo `P`.
     #[inline(always)]
     pub(super) fn reduce(self) -> L::Vector {
-        let Self { lanes, formula, low, mut middle, high, .. } = self;
-        if let Formula::Karatsuba = formula {
-            middle = lanes.xor3(middle, low, high);
-        }
-        add_over_y(lanes, high, add_over_y(lanes, middle, low))
+        self.lanes.part(
+            #[inline(always)]
+            || {
+                let Self { lanes, formula, low, mut middle, high, .. } = self;
+                if let Formula::Karatsuba = formula {
+                    middle = lanes.xor3(middle, low, high);
+                }
+                add_over_y(lanes, high, add_over_y(lanes, middle, low))
+            },
+        )
     }
 }
 
