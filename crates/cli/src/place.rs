@@ -1,8 +1,9 @@
 //! What a file argument stands for.
 
+use std::fmt;
 use std::fs::{self, File};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
 
 use crate::failure::{Failure, Result};
 use crate::message::quote;
@@ -43,8 +44,11 @@ impl Place {
             // Systems disagree on whether opening or reading a directory fails, and on why.
             Self::Path(path) if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Self::Path(path) => {
-                descriptor_behind(path).map(os::inherited).transpose()?;
-                File::open(path)
+                // Opening a stream anew fails for a socket or another user's pipe, and waits for
+                // ever on a FIFO whose writer is done. A file is opened as other programs do it.
+                let inherited = descriptor_behind(path).map(os::inherited).transpose()?;
+                let stream = inherited.filter(is_stream);
+                stream.map_or_else(|| File::open(path), Ok)
             }
         }
     }
@@ -73,6 +77,10 @@ impl fmt::Display for Place {
             Self::Path(path) => f.write_str(&quote(path)),
         }
     }
+}
+
+fn is_stream(mut file: &File) -> bool {
+    file.stream_position().is_err()
 }
 
 /// The name that a chain of symbolic links ends in, which need not exist.

@@ -1,7 +1,11 @@
 //! What `-o` and redirections may and may not do to files.
 
 use std::fs;
+use std::io::Write;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, chown};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 
 use assert_cmd::assert::OutputAssertExt;
@@ -81,6 +85,22 @@ fn the_name_of_a_descriptor_means_what_the_shell_opened() {
         assert_eq!(sandbox.read("log"), [b"first\n", PLAIN].concat(), "{rest}");
     }
     assert_eq!(Sandbox::new().shell("evenkeel decrypt -k key sealed -o >(cat)").succeeds(), PLAIN);
+}
+
+#[test]
+fn an_inherited_stream_is_read_without_being_opened_again() {
+    let sandbox = Sandbox::new();
+    for (file, rest) in [("key", "-k /dev/fd/3 sealed"), ("sealed", "-k key /dev/fd/3")] {
+        let (mut ours, theirs) = UnixStream::pair().unwrap();
+        ours.write_all(&sandbox.read(file)).unwrap();
+        ours.shutdown(Shutdown::Write).unwrap();
+        let mut script = sandbox.script(&format!("evenkeel decrypt {rest} 3<&0 < /dev/null"));
+        assert_eq!(script.stdin(OwnedFd::from(theirs)).assert().succeeds(), PLAIN);
+
+        let writer_is_done = format!("rm -f f; mkfifo f; cat {file} > f & exec 3< f; wait");
+        let script = format!("{writer_is_done}; evenkeel decrypt {rest}");
+        assert_eq!(sandbox.shell(&script).succeeds(), PLAIN);
+    }
 }
 
 #[test]
