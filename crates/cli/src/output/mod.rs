@@ -116,7 +116,10 @@ impl Output {
             }
             Destination::Stream(_) => return Ok(()),
         };
-        os::copy_access(&staged.target, &staged.file);
+        // A file that has appeared meanwhile may be anyone's, and must not choose the readers.
+        if staged.replaces {
+            os::copy_access(&staged.target, &staged.file);
+        }
         os::sync(&staged.file).map_err(unwritable)?;
 
         let hold = interrupt::hold();
@@ -198,12 +201,12 @@ fn open_path(path: &Path, readers: Readers) -> io::Result<Destination> {
         // A rename would replace even a file that is protected against writing.
         os::check_writable(&target)?;
     }
-    Staged::create(&target, exists || readers == Readers::Owner).map(Destination::File).map_err(
-        |error| match error.kind() {
+    Staged::create(&target, exists, readers).map(Destination::File).map_err(|error| {
+        match error.kind() {
             ErrorKind::PermissionDenied if exists => {
                 io::Error::other("its directory does not allow the new file that would replace it")
             }
             _ => error,
-        },
-    )
+        }
+    })
 }

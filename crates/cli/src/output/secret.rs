@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use super::Readers;
 use super::staged::Staged;
 use crate::failure::{Failure, Result};
 use crate::interrupt::Hold;
@@ -23,7 +24,7 @@ impl NewSecret {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(error),
             }
-            let mut staged = Staged::create(path, true)?;
+            let mut staged = Staged::create(path, false, Readers::Owner)?;
             staged.file.write_all(contents)?;
             os::sync(&staged.file)?;
             Ok(Self(staged))

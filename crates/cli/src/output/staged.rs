@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::Readers;
 use crate::interrupt::{self, Hold};
 use crate::os;
 use crate::place::directory_of;
@@ -14,13 +15,16 @@ use crate::place::directory_of;
 pub(super) struct Staged {
     pub(super) file: File,
     pub(super) target: PathBuf,
+    /// Whether the target existed at the start.
+    pub(super) replaces: bool,
     /// `None` where the system can do without.
     temporary_name: Option<TempPath>,
 }
 
 impl Staged {
     /// Starts a file in the directory of `target`, since a rename cannot leave a file system.
-    pub(super) fn create(target: &Path, private: bool) -> io::Result<Self> {
+    pub(super) fn create(target: &Path, replaces: bool, readers: Readers) -> io::Result<Self> {
+        let private = replaces || readers == Readers::Owner;
         // `Path` overlooks a final `/` or `/.`, and would choose the wrong directory.
         let spelling = target.as_os_str().as_encoded_bytes();
         if !target.file_name().is_some_and(|name| spelling.ends_with(name.as_encoded_bytes())) {
@@ -41,7 +45,7 @@ impl Staged {
         if private {
             os::make_private(&file);
         }
-        Ok(Self { file, target: target.to_owned(), temporary_name })
+        Ok(Self { file, target: target.to_owned(), replaces, temporary_name })
     }
 
     /// Names the file, or fails with [`ErrorKind::AlreadyExists`].

@@ -69,6 +69,17 @@ fn a_symbolic_link_is_followed_and_kept() {
 }
 
 #[test]
+fn a_file_that_appears_meanwhile_does_not_open_the_plaintext_to_others() {
+    let (sandbox, plaintext) = (Sandbox::new(), data(PAST_A_PIPE));
+    let mut child = sandbox.spawn("decrypt -k key -o out");
+    feed(&mut child, &seal(&plaintext));
+    sandbox.shell("touch out; chmod 666 out").succeeds();
+    finish(child).succeeds();
+    assert_eq!(sandbox.mode("out"), 0o600);
+    assert!(sandbox.read("out") == plaintext);
+}
+
+#[test]
 fn another_hard_link_keeps_the_old_contents() {
     let sandbox = Sandbox::new();
     sandbox.shell("echo old > a; ln a b; evenkeel decrypt -k key sealed -o a").succeeds();
