@@ -10,6 +10,7 @@ use crate::cobblestone::Open;
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::key::Key;
+use crate::message::say;
 use crate::output::{NewSecret, Output, Readers};
 use crate::pipeline;
 use crate::place::Place;
@@ -42,6 +43,10 @@ pub(super) fn encrypt(arguments: Encrypt) -> Result<()> {
         output.depend_on(file)?;
     }
     input.prompt_for("the plaintext");
+    // After `encrypt -k key -o report.pdf`, following the prompt would destroy the report.
+    if let Some(file) = output.replaces().filter(|_| input.is_terminal()) {
+        say(format_args!("warning: what you type will replace {file}; Ctrl-C keeps that file"));
+    }
     pipeline::run(sealer, input, output)
 }
 

@@ -61,6 +61,12 @@ impl Output {
         self.file().is_terminal()
     }
 
+    /// The file that a commit will replace.
+    pub(crate) fn replaces(&self) -> Option<&Place> {
+        matches!(&self.destination, Destination::File(staged) if staged.replaces)
+            .then_some(&self.place)
+    }
+
     pub(crate) fn others_can_read(&self) -> bool {
         os::others_can_read(self.file())
     }

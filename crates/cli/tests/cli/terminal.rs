@@ -104,6 +104,18 @@ fn typed_plaintext_ends_at_the_first_ctrl_d() {
 }
 
 #[test]
+fn typing_over_an_existing_file_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    for (output, is_warned) in [("plain", true), ("new", false)] {
+        let mut terminal = Terminal::new();
+        terminal.keyboard_and_screen.write_all(b"\x04").unwrap();
+        let mut command = terminal.command(&sandbox, &format!("encrypt -k key -o {output}"));
+        command.stdin(terminal.stream()).assert().success();
+        assert_eq!(terminal.screen().contains(&format!("will replace '{output}'")), is_warned);
+    }
+}
+
+#[test]
 fn a_file_gets_a_bar_that_fits_its_line_and_is_erased() {
     let (sandbox, mut terminal) = (with_long_input(), Terminal::new());
     let child = terminal.command(&sandbox, "encrypt -k key long").spawn().unwrap();
