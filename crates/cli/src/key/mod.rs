@@ -4,12 +4,15 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
 use evenkeel::rand::{Generator, OsGenerator};
 use zeroize::Zeroizing;
 
 use crate::failure::{Failure, Result};
 use crate::input::Input;
-use crate::place::Place;
+use crate::message::quote;
+use crate::place::{Place, descriptor_behind};
 use crate::text::{self, Secret};
 
 const NEW_KEY_LEN: usize = 32;
@@ -25,15 +28,11 @@ impl Key {
     }
 
     pub(crate) fn read(place: Place) -> Result<Self> {
-        // "No such file" would copy the key into a log.
         if let Place::Path(path) = &place
-            && !path.exists()
-            && parse::from_text(path.as_os_str().as_encoded_bytes()).is_ok()
+            && descriptor_behind(path).is_none()
+            && path.try_exists().is_ok_and(|exists| !exists)
         {
-            return Err(Failure::new(
-                "--key takes the name of a file, but this looks like a key itself: \
-                 put it in a file, or send it to standard input and use '--key -'",
-            ));
+            return Err(missing(path));
         }
         let input = Input::open(place)?;
         input.prompt_for("the key");
@@ -52,4 +51,18 @@ impl Key {
         base16ct::lower::encode(&self.0, &mut line).expect("the line has room for the digits");
         line
     }
+}
+
+fn missing(path: &Path) -> Failure {
+    // Quoting this name would copy the key into a log.
+    if parse::from_text(path.as_os_str().as_encoded_bytes()).is_ok() {
+        return Failure::new(
+            "--key takes the name of a file, but this looks like a key itself: \
+             put it in a file, or send it to standard input and use '--key -'",
+        );
+    }
+    Failure::new(format!(
+        "cannot read {}: no such key file (--key takes the name of a file, not a password)",
+        quote(path)
+    ))
 }

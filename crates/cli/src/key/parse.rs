@@ -28,6 +28,7 @@ pub(super) enum Cause {
     Base64Length { len: usize },
     Base64Form,
     Quoted,
+    ColourCodes,
     OtherKind(&'static str),
     NotAKey,
 }
@@ -130,6 +131,7 @@ fn diagnose(symbols: &[u8]) -> Cause {
         [] => Cause::OnlyComments,
         _ if symbols.starts_with(b"AGE-SECRET-KEY-") => Cause::OtherKind("an age identity"),
         _ if symbols.starts_with(b"-----BEGIN") => Cause::OtherKind("a PEM file"),
+        [0x1b, b'[', ..] => Cause::ColourCodes,
         [b'0', b'x' | b'X', rest @ ..] if all(rest, hex) => Cause::HexPrefix,
         [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] if decode(inner).is_some() => {
             Cause::Quoted
@@ -161,7 +163,7 @@ impl fmt::Display for Cause {
             Self::Binary { len } => {
                 write!(
                     f,
-                    "it has {len} bytes that are not text, and a raw key has exactly 16 or 32"
+                    "it is not plain text, and has {len} bytes where a raw key has exactly 16 or 32"
                 )
             }
             Self::Encoding(cause) => f.write_str(cause),
@@ -188,6 +190,7 @@ impl fmt::Display for Cause {
                  (and a password is not a key)",
             ),
             Self::Quoted => f.write_str("remove the quotes around the key"),
+            Self::ColourCodes => f.write_str("remove the terminal's colour codes from it"),
             Self::OtherKind(kind) => write!(f, "it is {kind}; 'evenkeel keygen' makes a key"),
             Self::NotAKey => f.write_str(
                 "its text is neither 32 or 64 hex digits nor padded base64 of 16 or 32 bytes. \

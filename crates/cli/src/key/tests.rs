@@ -136,6 +136,7 @@ fn each_refusal_names_its_cause() {
         assert_eq!(parse(&file), Err(cause), "{file:?}");
     }
     assert_eq!(parse([&hex(HEX)[..], b"\n"].concat()), Err(Cause::Binary { len: 33 }));
+    assert_eq!(parse(format!("\x1b[32m{HEX}\x1b[0m\n")), Err(Cause::ColourCodes));
     assert_eq!(parse(&hex(HEX)[..24]), Err(Cause::Binary { len: 24 }));
     for broken in [&b"\xff\xfe0\x000"[..], b"\xff\xfe\x00\xd80\x00", b"\xff\xfe\0\x000\0\0\0"] {
         assert!(matches!(parse(broken), Err(Cause::Encoding(_))));

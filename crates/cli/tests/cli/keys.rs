@@ -123,6 +123,11 @@ fn no_message_shows_a_key_or_a_password() {
 }
 
 #[test]
+fn a_password_in_place_of_the_key_file_is_explained() {
+    Sandbox::new().run("encrypt -k hunter2 plain").fails(1, "name of a file, not a password");
+}
+
+#[test]
 fn a_key_file_has_at_most_64_kib() {
     let sandbox = Sandbox::new();
     let padded = |len: usize| format!("{}{KEY}", "\n".repeat(len - KEY.len()));
