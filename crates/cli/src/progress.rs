@@ -1,10 +1,10 @@
 //! The progress bar on standard error. It is erased however the work ends.
 
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use console::Term;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 
 use crate::{interrupt, os};
 
@@ -22,8 +22,8 @@ const WIDE: u16 = 64;
 pub(crate) struct Progress {
     is_wanted: bool,
     total: Option<u64>,
-    started: Instant,
-    bar: Option<ProgressBar>,
+    /// Hidden until it is first drawn, but there from the start, since it times the work.
+    bar: ProgressBar,
 }
 
 impl Progress {
@@ -32,7 +32,8 @@ impl Progress {
         let is_wanted = !data_on_terminal
             && io::stderr().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-        let mut progress = Self { is_wanted, total, started: Instant::now(), bar: None };
+        let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden());
+        let progress = Self { is_wanted, total, bar };
         if total >= Some(LONG_INPUT) {
             progress.draw(0);
         }
@@ -41,18 +42,20 @@ impl Progress {
 
     /// Draws only when something has moved: a program at the other end of a pipe that makes us
     /// wait may be asking for a password, or be a pager.
-    pub(crate) fn show(&mut self, done: u64) {
-        if done > self.bar.as_ref().map_or(0, ProgressBar::position) {
+    pub(crate) fn show(&self, done: u64) {
+        if done > self.bar.position() {
             self.draw(done);
         }
     }
 
-    fn draw(&mut self, done: u64) {
+    fn draw(&self, done: u64) {
         if !self.is_wanted || os::is_background_job() {
             return;
         }
-        let bar = self.bar.get_or_insert_with(|| start_bar(self.total, self.started));
-        bar.update(|state| {
+        if self.bar.is_hidden() {
+            reveal(&self.bar);
+        }
+        self.bar.update(|state| {
             state.set_pos(done);
             if let Some(total) = self.total {
                 state.set_len(total.max(done));
@@ -63,25 +66,22 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.as_ref().inspect(|bar| bar.finish_and_clear());
+        self.bar.finish_and_clear();
     }
 }
 
-fn start_bar(total: Option<u64>, started: Instant) -> ProgressBar {
+fn reveal(bar: &ProgressBar) {
     let line = Line(Term::buffered_stderr());
-    let template = match total {
+    let template = match bar.length() {
         Some(_) if line.width() >= WIDE => BAR,
         Some(_) => NARROW_BAR,
         None => COUNTER,
     };
     let style = ProgressStyle::with_template(template).expect("the templates are constants");
-    let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::term_like(Box::new(line)))
-        .with_style(style.progress_chars("=> "))
-        .with_elapsed(started.elapsed())
-        .with_finish(ProgressFinish::AndClear);
+    bar.set_style(style.progress_chars("=> "));
+    bar.set_draw_target(ProgressDrawTarget::term_like(Box::new(line)));
     let to_erase = bar.clone();
     interrupt::hold().on_signal(move || to_erase.finish_and_clear());
-    bar
 }
 
 /// The terminal, less its last columns. Were the bar to fill them, the echo of Ctrl-C would wrap,

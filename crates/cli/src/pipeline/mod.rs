@@ -68,7 +68,7 @@ fn run_on<T: Transform>(cores: usize, transform: T, input: Input, output: Output
     let extent = input.extent();
     let len = extent.as_ref().map(|extent| extent.end - extent.start);
     let plan = Plan::new(cores, T::INPUT_CHUNK.max(T::OUTPUT_CHUNK), len);
-    let mut progress = Progress::new(len, input.is_terminal() || output.is_terminal());
+    let progress = Progress::new(len, input.is_terminal() || output.is_terminal());
     let source = Arc::new(Source::new(transform, input, extent, plan.chunks));
     let order = Arc::new(Order::new(output, plan.workers, plan.chunks * T::OUTPUT_CHUNK));
 

@@ -128,14 +128,17 @@ fn a_file_gets_a_bar_that_fits_its_line_and_is_erased() {
 }
 
 #[test]
-fn a_pipe_gets_a_counter_that_a_signal_erases() {
+fn a_pipe_gets_a_counter_with_a_true_speed_that_a_signal_erases() {
     let (sandbox, mut terminal) = (Sandbox::new(), Terminal::new());
     let mut command = terminal.command(&sandbox, "encrypt -k key -o out");
     let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     feed(&mut child, &data(PAST_A_PIPE));
     terminal.wait_for("2.00 MiB,");
     stop(child, Signal::INT);
-    assert!(terminal.screen().ends_with(ERASE_LINE));
+    let screen = terminal.screen();
+    assert!(screen.ends_with(ERASE_LINE));
+    // The first drawing comes after a tenth of a second, so these 2 MiB went at 20 MiB/s or less.
+    assert!(!screen.contains("GiB/s") && !screen.contains("TiB/s"), "{screen:?}");
 }
 
 #[cfg(target_os = "linux")]
