@@ -34,11 +34,15 @@ pub fn skip(reason: &str) {
 /// On anything but pairs of digits.
 #[track_caller]
 pub fn hex(text: &str) -> Vec<u8> {
-    let digits: Option<Vec<u32>> = text.chars().map(|digit| digit.to_digit(16)).collect();
-    match digits.as_ref().map(|digits| digits.as_chunks::<2>()) {
-        Some((pairs, [])) => pairs.iter().map(|[high, low]| (high << 4 | low) as u8).collect(),
-        _ => panic!("not pairs of hex digits: {text:?}"),
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    for pair in text.as_bytes().chunks(2) {
+        match (digit(pair[0]), pair.get(1).copied().and_then(digit)) {
+            (Some(high), Some(low)) => bytes.push(high << 4 | low),
+            _ => panic!("not pairs of hex digits: {text:?}"),
+        }
     }
+    bytes
 }
 
 /// Settings under which a property test tries the same `cases` on every run and writes no files.

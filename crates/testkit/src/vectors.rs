@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-type Field = (String, String);
+type Field = (&'static str, &'static str);
 
 /// One case: the lines between two blank lines, and the `[...]` headers above them.
 ///
@@ -74,24 +74,26 @@ pub fn load(file: &str) -> Option<Vec<Record>> {
     }
     let text = fs::read_to_string(folder.join(file))
         .unwrap_or_else(|error| panic!("cannot read {file} in {}: {error}", folder.display()));
-    let records = parse(&text);
+    // Records borrow from the text. Copying each field is most of a run under emulation.
+    let records = parse(text.leak());
     assert!(!records.is_empty(), "{file} has no records");
     Some(records)
 }
 
-fn parse(text: &str) -> Vec<Record> {
+fn parse(text: &'static str) -> Vec<Record> {
     let mut records = Vec::new();
     let (mut headers, mut fields) = (Vec::new(), Vec::new());
     // A run of headers replaces the run before it, so that `[DECRYPT]` ends `[ENCRYPT]`.
     let mut headers_used = false;
-    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')).chain([""]) {
+    for line in text.lines().map(str::trim_ascii).filter(|line| !line.starts_with('#')).chain([""])
+    {
         let header = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         if header.is_none() && !line.is_empty() {
             fields.push(field(line));
             continue;
         }
         if !fields.is_empty() {
-            let fields = headers.iter().cloned().chain(fields.drain(..)).collect();
+            let fields = headers.iter().copied().chain(fields.drain(..)).collect();
             records.push(Record { fields });
             headers_used = true;
         }
@@ -105,9 +107,9 @@ fn parse(text: &str) -> Vec<Record> {
     records
 }
 
-fn field(line: &str) -> Field {
+fn field(line: &'static str) -> Field {
     let (name, value) = line.split_once('=').unwrap_or((line, ""));
-    (name.trim().to_owned(), value.trim().to_owned())
+    (name.trim_ascii(), value.trim_ascii())
 }
 
 #[cfg(test)]

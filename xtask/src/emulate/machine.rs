@@ -11,7 +11,7 @@ use xshell::{Shell, cmd};
 const NEEDS: &str = "emulation needs Debian on x86-64, and \
     `apt-get install bochs bochs-term bochsbios vgabios xorriso cpio`";
 
-const TIME_LIMIT_SECONDS: &str = "600";
+const TIME_LIMIT_SECONDS: &str = "900";
 
 /// `ips` only sets the pace of the guest's clock, and so of its timer interrupts.
 const BOCHS_SETTINGS: &str = "\

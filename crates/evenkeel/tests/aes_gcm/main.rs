@@ -10,12 +10,19 @@ mod reference;
 mod refusals;
 mod vectors;
 
+use std::sync::LazyLock;
+
 use evenkeel::aead::AesGcm;
 use evenkeel::testing::Implementation;
 
 const KEY_LENGTHS: [usize; 3] = [16, 24, 32];
 
 fn implementations() -> Vec<Implementation> {
+    static CHOSEN: LazyLock<Vec<Implementation>> = LazyLock::new(choose);
+    CHOSEN.clone()
+}
+
+fn choose() -> Vec<Implementation> {
     let all = Implementation::all();
     let Ok(names) = std::env::var("EVENKEEL_TEST_TIER") else { return all };
     let named = |name| match all.iter().find(|implementation| implementation.name == name) {
