@@ -23,7 +23,7 @@ use crate::kernel::block::BLOCK_LEN;
 use crate::kernel::lanes::AesLanes;
 
 const WINDOW_BLOCKS: usize = 256;
-pub(crate) const WINDOW_LEN: usize = WINDOW_BLOCKS * BLOCK_LEN;
+const WINDOW_LEN: usize = WINDOW_BLOCKS * BLOCK_LEN;
 
 /// The lowest byte of the counter at the start of a window.
 const WINDOW_START: usize = 2;
@@ -49,9 +49,10 @@ impl<'a, L: AesLanes> Recorder<'a, L> {
         Self { tape: Tape::new(reel, lanes.zero()), wanted }
     }
 
+    /// How many bytes at the end of the `len` that were announced can be replayed.
     #[inline(always)]
-    pub(crate) fn is_recording(&self) -> bool {
-        self.wanted > 0
+    pub(crate) fn replayable(&self, len: usize) -> usize {
+        if self.wanted > 0 { len - WINDOW_LEN } else { 0 }
     }
 
     /// Takes over from `keystream`, which has made `done` bytes: whole batches, and at least a

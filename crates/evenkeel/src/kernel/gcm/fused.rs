@@ -4,10 +4,12 @@
 //! and all of a short message, is straight-line work that the CPU overlaps by itself: the tag's
 //! mask, the keystream and the hash start together, and wait for each other only where they must.
 
+use core::mem;
+
 use super::{Gcm, Message, length_block, update_in_turn};
 use crate::arch::{InOut, Reel};
 use crate::kernel::aes::hardware::{AesKey, Rounds};
-use crate::kernel::aes::replay::{Batches, Recorder, WINDOW_LEN};
+use crate::kernel::aes::replay::{Batches, Recorder};
 use crate::kernel::aes::vector_ctr::{BATCH, Keystream};
 use crate::kernel::aes::{Counter, Ctr};
 use crate::kernel::block::{BLOCK_LEN, Block};
@@ -55,29 +57,18 @@ impl<L: AesLanes + ClmulLanes> Fused<L> {
 
         // Two batches make a run. With an odd number, the first run is only a second half.
         let batches = (data.len() - lag) / Self::BATCH_LEN;
-        let window = WINDOW_LEN / Self::BATCH_LEN;
-        let replayed = if recorder.is_recording() {
-            (batches + lag / Self::BATCH_LEN - window) / 2
-        } else {
-            0
-        };
+        let replayed_runs = recorder.replayable(data.len()) / (2 * Self::BATCH_LEN);
         let mut odd = batches % 2 == 1;
-        for _ in replayed..batches.div_ceil(2) {
-            run::<L, SEALING>(
-                core::mem::take(&mut odd),
-                &mut recorder,
-                keystream,
-                hasher,
-                &mut data,
-            );
+        for _ in replayed_runs..batches.div_ceil(2) {
+            run::<L, SEALING>(mem::take(&mut odd), &mut recorder, keystream, hasher, &mut data);
         }
-        if replayed > 0 {
-            let done = lag + (batches - 2 * replayed) * Self::BATCH_LEN;
+        if replayed_runs > 0 {
+            let done = lag + (batches - 2 * replayed_runs) * Self::BATCH_LEN;
             let mut replay = recorder.replay(keystream, done);
-            for _ in 0..replayed {
+            for _ in 0..replayed_runs {
                 run::<L, SEALING>(false, &mut replay, keystream, hasher, &mut data);
             }
-            *keystream = keystream.advanced(replayed * RUN * L::LANES);
+            *keystream = keystream.advanced(replayed_runs * RUN * L::LANES);
         }
     }
 
