@@ -169,6 +169,29 @@ fn long_pieces_from_any_counter() {
     agrees(&key, &keys(&key), b"", &long);
 }
 
+/// Each piece works out its counter anew. These start on both sides of block 2^16, and one is long
+/// enough to reuse its first rounds.
+#[test]
+fn pieces_that_start_beyond_1_mib() {
+    const MIB: usize = 1 << 20;
+    let mut rng = Rng::new(11);
+    let (key, plaintext) = (rng.bytes(16), rng.bytes(MIB + 14_000));
+    let (ciphertext, tag) = aws_lc(&key, &NONCE, b"", &plaintext);
+    for (name, key) in keys(&key) {
+        let gcm = Gcm::new(key);
+        let (mut sealer, mut opener) = (gcm.sealer(&NONCE).unwrap(), gcm.opener(&NONCE).unwrap());
+        let mut buffer = plaintext.clone();
+        for piece in pieces(buffer.len(), &[MIB - 37, MIB - 5, MIB + 4096]) {
+            sealer.update_in_place(&mut buffer[piece.clone()]).unwrap();
+            assert!(buffer[piece.clone()] == ciphertext[piece.clone()], "{name} {piece:?}");
+            opener.update_in_place(&mut buffer[piece]).unwrap();
+        }
+        assert!(buffer == plaintext, "{name}");
+        assert_eq!(*sealer.finish(), tag, "{name}");
+        assert_eq!(opener.finish(&tag), Ok(()), "{name}");
+    }
+}
+
 /// A carry out of the counter would show, since the bytes above it are all ones.
 #[test]
 fn the_counter_wraps_in_32_bits_at_every_position_of_a_batch() {
