@@ -14,7 +14,8 @@ use core::fmt;
 
 use crate::arch::Cpu;
 
-/// A family of instructions that an algorithm runs on. All are constant-time.
+/// A family of instructions that an algorithm runs on. None indexes memory with a secret or
+/// branches on one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tier {
@@ -24,7 +25,8 @@ pub enum Tier {
     Vaes256,
     /// AES-NI or PCLMULQDQ. It needs no AVX.
     AesNi,
-    /// Integer arithmetic and logic, for any CPU.
+    /// Integer arithmetic and logic, for any CPU. Its GHASH is constant-time only where the CPU's
+    /// multiply is, which is not so on some small cores, such as the Cortex-M3.
     Portable,
 }
 

@@ -189,3 +189,18 @@ impl AsRef<[u8]> for Tag {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_counter_of_a_12_byte_nonce_may_choose_a_path() {
+        let gcm = Gcm::new(AesGcm::new(&[1; 16]).unwrap());
+        for len in 1..=40 {
+            let j0 = gcm.pre_counter(&[2; 40][..len]).unwrap();
+            let shown = [1, 2].map(|blocks| j0.counter().advanced(blocks).public_low_byte());
+            assert_eq!(shown, if len == 12 { [2, 3] } else { [0, 0] }, "{len}");
+        }
+    }
+}

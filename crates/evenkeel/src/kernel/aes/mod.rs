@@ -9,7 +9,7 @@ pub(crate) mod vector_ctr;
 mod vector_schedule;
 
 use super::block::{BLOCK_LEN, Block};
-use crate::arch::InOut;
+use crate::arch::{InOut, opaque};
 
 /// An AES key whose length has been checked.
 #[derive(Clone, Copy)]
@@ -68,10 +68,11 @@ impl<'a> Counter<'a> {
         Self { value: self.value.wrapping_add(blocks as u32), ..self }
     }
 
-    /// The lowest byte of the value, if a branch may depend on it.
+    /// The lowest byte of a public value, and 0 for a secret one. It is masked, because the
+    /// compiler may test the two sides of `public && value == x` in either order.
     #[inline(always)]
-    fn public_low_byte(self) -> Option<u8> {
-        self.public.then_some(self.value as u8)
+    pub(crate) fn public_low_byte(self) -> u8 {
+        opaque(self.value as usize & opaque(usize::from(self.public).wrapping_neg())) as u8
     }
 
     /// The block as a little-endian integer.

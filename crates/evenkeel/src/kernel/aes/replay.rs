@@ -44,7 +44,7 @@ impl<'a, L: AesLanes> Recorder<'a, L> {
     /// For `len` bytes of keystream from `counter`.
     #[inline(always)]
     pub(crate) fn new(lanes: L, reel: &'a mut Reel, counter: Counter<'_>, len: usize) -> Self {
-        let pays = len >= 2 * WINDOW_LEN && counter.public_low_byte() == Some(WINDOW_START as u8);
+        let pays = len >= 2 * WINDOW_LEN && counter.public_low_byte() == WINDOW_START as u8;
         let wanted = if pays { Replay::<L>::SLOTS } else { 0 };
         Self { tape: Tape::new(reel, lanes.zero()), wanted }
     }
