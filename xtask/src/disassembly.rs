@@ -7,7 +7,7 @@ use xshell::{Shell, cmd};
 
 pub(crate) struct Function {
     pub(crate) name: String,
-    instructions: Vec<Instruction>,
+    pub(crate) instructions: Vec<Instruction>,
 }
 
 pub(crate) struct Instruction {

@@ -11,9 +11,11 @@ use xshell::{Shell, cmd};
 use crate::disassembly::{self, Function, Instruction};
 use crate::tools::{skip, target_dir};
 
-/// Parts of the names of the functions to check. Each must be found, with a loop.
-const KERNELS: &[&str] =
-    &["::entry_point", "AesKey::keystream", "fixsliced::xor_blocks", "GhashKey::absorb_run"];
+/// Parts of the names of the functions to check. Each must be found.
+const KERNELS: &[&str] = &["::entry_point", "AesKey::keystream", "fixsliced::xor_blocks", UNROLLED];
+
+/// This one is the body of a loop, so all of it counts.
+const UNROLLED: &str = "GhashKey::absorb_run";
 
 /// Each fused tier, by its round and its multiply instruction and their register.
 const FUSED: &[[&str; 3]] = &[
@@ -49,10 +51,10 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
     ensure!(calls.is_empty(), "hot loops contain calls:\n{}", calls.join("\n"));
 
     for part in KERNELS {
-        let found = library.iter().any(|f| f.name.contains(part) && !f.loops().is_empty());
+        let found = library.iter().any(|f| f.name.contains(part) && !hot_parts(f).is_empty());
         ensure!(found, "no function named like {part} has a loop");
     }
-    let loops: Vec<_> = kernels(&library).flat_map(Function::loops).collect();
+    let loops: Vec<_> = kernels(&library).flat_map(hot_parts).collect();
     for [round, multiply, register] in FUSED {
         let has = |body: &[&Instruction], start: &str| {
             body.iter().any(|i| i.text.starts_with(start) && i.text.contains(register))
@@ -68,10 +70,18 @@ fn kernels(functions: &[Function]) -> impl Iterator<Item = &Function> {
     functions.iter().filter(|function| KERNELS.iter().any(|part| function.name.contains(part)))
 }
 
+fn hot_parts(function: &Function) -> Vec<Vec<&Instruction>> {
+    if function.name.contains(UNROLLED) {
+        vec![function.instructions.iter().collect()]
+    } else {
+        function.loops()
+    }
+}
+
 fn calls_in_loops(functions: &[Function]) -> Vec<String> {
     let mut calls = Vec::new();
     for function in kernels(functions) {
-        for call in function.loops().concat().iter().filter(|i| i.mnemonic() == "call") {
+        for call in hot_parts(function).concat().iter().filter(|i| i.mnemonic() == "call") {
             let callee = call.symbol.as_ref().unwrap_or(&call.text);
             calls.push(format!("{}: {callee}", function.name));
         }

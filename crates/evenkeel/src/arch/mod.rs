@@ -13,12 +13,14 @@
 
 #![allow(unsafe_code)]
 
+mod barrier;
 mod in_out;
 mod secret;
 mod tape;
 
+pub(crate) use barrier::{opaque, opaque_ref, xor_into};
 pub(crate) use in_out::InOut;
-pub(crate) use secret::{Secret, equal, opaque, opaque_ref};
+pub(crate) use secret::{Secret, equal};
 pub(crate) use tape::{Reel, Tape};
 
 cfg_select! {

@@ -3,6 +3,8 @@
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
+use super::opaque;
+
 /// A value whose every byte is zeroed on drop, including padding and the unused part of an enum.
 pub(crate) struct Secret<T: Copy>(MaybeUninit<T>);
 
@@ -58,33 +60,6 @@ impl<T: Copy> Drop for Secret<T> {
         unsafe { self.0.as_mut_ptr().write_bytes(0, 1) };
         zeroize::optimization_barrier(&self.0);
     }
-}
-
-/// Returns `value`, of which the optimiser then knows nothing. It cannot turn a mask that has
-/// been through here into a branch.
-#[inline(always)]
-pub(crate) fn opaque(mut value: usize) -> usize {
-    cfg_select! {
-        any(target_arch = "x86", target_arch = "x86_64", target_arch = "arm", target_arch = "aarch64") => {
-            // SAFETY: the template is a comment.
-            unsafe {
-                core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
-            }
-        }
-        _ => {
-            // SAFETY: it reads a live local.
-            value = unsafe { core::ptr::read_volatile(&value) };
-        }
-    }
-    value
-}
-
-/// The same reference, which the optimiser cannot tell from any other. It must then load through
-/// it anew, where it would have copied a key to the stack ahead of a loop.
-#[inline(always)]
-pub(crate) fn opaque_ref<T: ?Sized>(reference: &T) -> &T {
-    // SAFETY: the address and the provenance are those of `reference`.
-    unsafe { &*core::ptr::from_ref(reference).map_addr(opaque) }
 }
 
 /// Compares in a time that depends on the lengths alone.

@@ -4,7 +4,10 @@
 //! are checked above this layer, and every branch and index here depends on public values alone.
 
 // A target with no hardware tier instantiates none of the vector kernels.
-#![cfg_attr(not(all(target_arch = "x86_64", target_feature = "sse2")), allow(dead_code))]
+#![cfg_attr(
+    not(all(target_arch = "x86_64", target_feature = "sse2")),
+    allow(dead_code, unused_imports)
+)]
 #![forbid(unsafe_code)]
 
 pub(crate) mod aes;
@@ -13,3 +16,12 @@ pub(crate) mod gcm;
 pub(crate) mod ghash;
 pub(crate) mod lanes;
 pub(crate) mod sha512;
+
+/// A `for` loop, written out. The compiler does not unroll one whose body is large or holds `asm!`.
+macro_rules! unroll {
+    ($index:ident in [$($value:literal),+] $body:block) => {$({
+        let $index: usize = $value;
+        $body
+    })+};
+}
+use unroll;

@@ -17,6 +17,7 @@ use crate::kernel::ghash::Ghash;
 use crate::kernel::ghash::hardware::{GhashKey, Hasher, RUN};
 use crate::kernel::ghash::product::Sum;
 use crate::kernel::lanes::{AesLanes, ClmulLanes, Lanes};
+use crate::kernel::unroll;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Fused<L> {
@@ -233,15 +234,12 @@ fn half_run<L: AesLanes + ClmulLanes, const SEALING: bool, const FIRST: usize>(
             let lag = if SEALING { BATCH * L::BYTES } else { 0 };
             let mut window = data.reborrow().take(lag + BATCH * L::BYTES);
             let ciphertext = if SEALING { window.output() } else { window.input() };
-            // A macro, because the compiler does not unroll a loop of this size.
-            macro_rules! hash_then_round {
-        ($($vector:literal)+) => {$(
-            hasher.absorb_at(sum, FIRST + $vector, &ciphertext[$vector * L::BYTES..]);
-            rounds.round($vector + 3, &mut states);
-        )+};
-    }
-            hash_then_round!(0 1 2 3 4 5 6);
-            hasher.absorb_at(sum, FIRST + 7, &ciphertext[7 * L::BYTES..]);
+            unroll!(vector in [0, 1, 2, 3, 4, 5, 6, 7] {
+                hasher.absorb_at(sum, FIRST + vector, &ciphertext[vector * L::BYTES..]);
+                if vector + 3 < 10 {
+                    rounds.round(vector + 3, &mut states);
+                }
+            });
             rounds.longer_key_rounds(&mut states);
             rounds.last_onto_all(states, window.skip(lag));
             data.take(BATCH * L::BYTES);

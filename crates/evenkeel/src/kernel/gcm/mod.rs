@@ -5,7 +5,7 @@ mod fused;
 pub(crate) use fused::Fused;
 
 use super::aes::{Counter, Ctr, fixsliced};
-use super::block::{BLOCK_LEN, Block};
+use super::block::Block;
 use super::ghash::{Ghash, integer};
 use crate::arch::InOut;
 
@@ -13,9 +13,6 @@ use crate::arch::InOut;
 /// whether it reads a buffer after the keystream or before.
 pub(crate) const SEAL: bool = true;
 pub(crate) const OPEN: bool = false;
-
-/// What two passes take at a time, so that the second finds it in the first-level cache.
-const PIECE_LEN: usize = 4096;
 
 /// All of one message. Kernels take it by reference, so that it is not copied on the way down.
 pub(crate) struct Message<'a> {
@@ -52,17 +49,14 @@ pub(crate) trait Gcm {
     fn message<const SEALING: bool>(&self, message: &mut Message<'_>) -> Block {
         let (j0, aad, mut data) = (message.j0, message.aad, message.data.reborrow());
         let data_len = data.len() as u64;
-        // The mask takes the place of one block of the first piece.
-        let mut first = data.take(data.len().min(PIECE_LEN - BLOCK_LEN));
         let mut state = self.ghash().absorb(0, aad);
         if !SEALING {
-            state = self.ghash().absorb(state, first.input());
+            state = self.ghash().absorb(state, data.input());
         }
-        let mask = self.aes().block_then_apply(j0, first.reborrow());
+        let mask = self.aes().block_then_apply(j0, data.reborrow());
         if SEALING {
-            state = self.ghash().absorb(state, first.output());
+            state = self.ghash().absorb(state, data.output());
         }
-        let state = self.update::<SEALING>(j0.advanced(PIECE_LEN / BLOCK_LEN), state, data);
         self.tag(mask, state, aad.len() as u64, data_len)
     }
 
@@ -72,23 +66,19 @@ pub(crate) trait Gcm {
     }
 }
 
-/// [`Gcm::update`] in two passes.
+/// [`Gcm::update`] in two passes. A half without hardware is too slow for caches to matter.
 fn update_in_turn<const SEALING: bool>(
     key: &(impl Gcm + ?Sized),
-    mut counter: Counter<'_>,
+    counter: Counter<'_>,
     mut state: u128,
     mut data: InOut<'_>,
 ) -> u128 {
-    while data.len() > 0 {
-        let mut piece = data.take(data.len().min(PIECE_LEN));
-        if !SEALING {
-            state = key.ghash().absorb(state, piece.input());
-        }
-        key.aes().apply_keystream(counter, piece.reborrow());
-        if SEALING {
-            state = key.ghash().absorb(state, piece.output());
-        }
-        counter = counter.advanced(PIECE_LEN / BLOCK_LEN);
+    if !SEALING {
+        state = key.ghash().absorb(state, data.input());
+    }
+    key.aes().apply_keystream(counter, data.reborrow());
+    if SEALING {
+        state = key.ghash().absorb(state, data.output());
     }
     state
 }

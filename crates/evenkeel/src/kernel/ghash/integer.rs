@@ -11,8 +11,9 @@
 //! This is constant-time where the 64-bit multiply is.
 
 use super::{FOLD, Ghash, reflect_key};
-use crate::arch::opaque;
+use crate::arch::{opaque_ref, xor_into};
 use crate::kernel::block::{BLOCK_LEN, Block, read_padded};
+use crate::kernel::unroll;
 
 /// The most blocks that share a reduction.
 const RUN: usize = 4;
@@ -49,7 +50,7 @@ impl GhashKey {
         }
     }
 
-    /// Absorbs `N` blocks, which is at most [`RUN`].
+    /// Absorbs `N` blocks, where `N` divides [`RUN`].
     #[inline(never)]
     fn absorb_run<const N: usize>(&self, state: u128, blocks: &[Block; N]) -> u128 {
         let mut words = [[[0; 4]; N]; 3];
@@ -60,11 +61,11 @@ impl GhashKey {
             }
             newest = u128::from_be_bytes(*block);
         }
-        // Knowing the count, the compiler would unroll everything, regroup the sums and spill them.
-        let (mut sums, count) = ([0; 3], if N > 1 { opaque(N).min(N) } else { N });
-        for ((sum, words), factors) in sums.iter_mut().zip(&words).zip(&self.powers) {
-            *sum = sum_of_products(&words[..count], &factors[RUN - N..]);
-        }
+        let mut sums = [0; 3];
+        unroll!(operand in [0, 1, 2] {
+            let (_, runs) = self.powers[operand].as_rchunks();
+            sums[operand] = sum_of_products(&words[operand], &runs[RUN / N - 1]);
+        });
         let [low, high, folded] = sums;
         add_over_y(high, add_over_y(folded ^ low ^ high, low)) ^ newest
     }
@@ -97,30 +98,34 @@ fn classes(word: u64) -> [u64; 4] {
 
 /// The sum of the carry-less products of each word, given as its classes, with its factor.
 #[inline(always)]
-fn sum_of_products(words: &[[u64; 4]], factors: &[Factor]) -> u128 {
+fn sum_of_products<const N: usize>(mut words: &[[u64; 4]; N], mut factors: &[Factor; N]) -> u128 {
     // Four adjacent bits times one class never meet, so these products have no carries at all.
     let mut sum = dot_product(words, factors, |factor, _| factor.lowest_bits);
-    // One class of the result at a time, so that its sum stays in registers.
-    for class in 0..4 {
+    // One class of the result at a time, and each from memory, so that nothing is spilled.
+    unroll!(class in [0, 1, 2, 3] {
+        (words, factors) = (opaque_ref(words), opaque_ref(factors));
         let products = dot_product(words, factors, |factor, i| factor.classes[(4 + class - i) % 4]);
         sum ^= products & (CLASS << class);
-    }
+    });
     sum
 }
 
 /// The XOR of the integer products of each class of each word with its `partner` in a factor.
 #[inline(always)]
-fn dot_product(
-    words: &[[u64; 4]],
-    factors: &[Factor],
+fn dot_product<const N: usize>(
+    words: &[[u64; 4]; N],
+    factors: &[Factor; N],
     partner: impl Fn(&Factor, usize) -> u64,
 ) -> u128 {
+    const { assert!(N <= 4) };
     let mut sum = 0;
-    for (word, factor) in words.iter().zip(factors) {
-        for (class, &part) in word.iter().enumerate() {
-            sum ^= widening(part, partner(factor, class));
+    unroll!(index in [0, 1, 2, 3] {
+        if let (Some(word), Some(factor)) = (words.get(index), factors.get(index)) {
+            unroll!(class in [0, 1, 2, 3] {
+                sum = xor_into(sum, widening(word[class], partner(factor, class)));
+            });
         }
-    }
+    });
     sum
 }
 
