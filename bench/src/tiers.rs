@@ -123,7 +123,7 @@ impl Tier {
 
     pub fn ensure_evenkeel_is_on_it(&self) -> Result<()> {
         let backend = Backend::detect();
-        let (aes, ghash) = (backend.aes().name(), backend.ghash().name());
+        let (aes, ghash) = (backend.aes().to_string(), backend.ghash().to_string());
         let avx = cpu::features().any(|(name, in_use)| name == "avx" && in_use);
         ensure!(
             aes == self.backend && ghash == self.backend && avx == (self.level >= Level::Avx),

@@ -30,21 +30,15 @@ pub enum Tier {
     Portable,
 }
 
-impl Tier {
-    /// The tier's name in lower case, such as `vaes256`.
-    pub fn name(self) -> &'static str {
-        match self {
+/// The tier's name in lower case, such as `vaes256`.
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             Self::Vaes512 => "vaes512",
             Self::Vaes256 => "vaes256",
             Self::AesNi => "aesni",
             Self::Portable => "portable",
-        }
-    }
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        })
     }
 }
 
