@@ -167,6 +167,9 @@ impl<L: AesLanes + ClmulLanes> Gcm for Fused<L> {
                 },
             );
         }
+        if data.len() == 0 {
+            return state;
+        }
         update_in_turn::<SEALING>(self, counter.advanced(batches_len / BLOCK_LEN), state, data)
     }
 
