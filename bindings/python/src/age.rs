@@ -221,15 +221,15 @@ impl Sink for age::Writer<armor::Writer<File>> {
 #[pyo3(signature = (file, recipients, passphrase, armored))]
 pub(crate) fn age_writer(
     py: Python<'_>,
-    file: Py<PyAny>,
+    file: File,
     recipients: Option<Items<'_>>,
     passphrase: Option<Text<'_>>,
     armored: bool,
 ) -> Result<Sealing> {
     let sealer = sealer(py, recipients, passphrase)?;
     Ok(match armored {
-        true => Sealing::new(age::Writer::new(sealer, armor::Writer::new(File(file)))),
-        false => Sealing::new(age::Writer::new(sealer, File(file))),
+        true => Sealing::new(age::Writer::new(sealer, armor::Writer::new(file.clone())), file),
+        false => Sealing::new(age::Writer::new(sealer, file.clone()), file),
     })
 }
 
@@ -237,14 +237,14 @@ pub(crate) fn age_writer(
 #[pyo3(signature = (file, identities, passphrase, max_work_factor))]
 pub(crate) fn age_reader(
     py: Python<'_>,
-    file: Py<PyAny>,
+    file: File,
     identities: Option<Items<'_>>,
     passphrase: Option<Text<'_>>,
     max_work_factor: Option<u8>,
 ) -> Result<Opening> {
     let secret = Secret::to_open(identities, passphrase)?;
-    let mut input = armor::Reader::new(BufReader::with_capacity(SEALED_CHUNK_LEN, File(file)))?;
+    let mut input = armor::Reader::new(BufReader::with_capacity(SEALED_CHUNK_LEN, file.clone()))?;
     let header = Header::read(&mut input)?;
     let opener = py.detach(|| secret.open(&header, max_work_factor))?;
-    Ok(Opening(Source::Age(Box::new(age::Reader::new(opener, input)))))
+    Ok(Opening::new(Source::Age(Box::new(age::Reader::new(opener, input))), file))
 }

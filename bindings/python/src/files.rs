@@ -1,19 +1,32 @@
 //! The library's readers and writers, over Python's binary files. `_files.py` makes files of them again.
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::sync::Arc;
 
 use evenkeel::stream;
 use pyo3::exceptions::{PyBlockingIOError, PyOSError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::buffers::{Data, Fixed, Output};
 use crate::errors::{Result, usage};
 use crate::working;
 
 /// The caller's file. It is given only `bytes`, since it could keep a view of our memory for too long.
-pub(crate) struct File(pub(crate) Py<PyAny>);
+///
+/// A clone shares the one reference, so that a class can show Python's collector what its reader or
+/// writer holds. Otherwise a file that refers back to it would keep the key alive for ever.
+#[derive(Clone)]
+pub(crate) struct File(Arc<Py<PyAny>>);
+
+impl FromPyObject<'_, '_> for File {
+    type Error = PyErr;
+
+    fn extract(file: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self(Arc::new(file.to_owned().unbind())))
+    }
+}
 
 impl File {
     /// The library repeats a call that was `Interrupted`, so an exception must not get a kind.
@@ -90,14 +103,14 @@ impl Sink for stream::Writer<File> {
 /// A file that is being encrypted. After a failure, part of some data may be missing from it, so it
 /// can never be finished.
 #[pyclass(module = "evenkeel_crypto._native")]
-pub(crate) struct Sealing(Option<Box<dyn Sink>>);
+pub(crate) struct Sealing(Option<(Box<dyn Sink>, File)>);
 
 impl Sealing {
-    pub(crate) fn new(sink: impl Sink + 'static) -> Self {
-        Self(Some(Box::new(sink)))
+    pub(crate) fn new(sink: impl Sink + 'static, file: File) -> Self {
+        Self(Some((Box::new(sink), file)))
     }
 
-    fn take(&mut self) -> PyResult<Box<dyn Sink>> {
+    fn take(&mut self) -> PyResult<(Box<dyn Sink>, File)> {
         self.0.take().ok_or_else(|| usage("an earlier write failed, so the file stays unfinished"))
     }
 }
@@ -105,38 +118,56 @@ impl Sealing {
 #[pymethods]
 impl Sealing {
     fn write(&mut self, py: Python<'_>, data: Data<'_, '_>) -> Result<usize> {
-        let (mut sink, data) = (self.take()?, &*data);
+        let ((mut sink, file), data) = (self.take()?, &*data);
         working(py, data.len(), || sink.write_all(data))?;
-        self.0 = Some(sink);
+        self.0 = Some((sink, file));
         Ok(data.len())
     }
 
     fn flush(&mut self) -> Result<()> {
-        let mut sink = self.take()?;
+        let (mut sink, file) = self.take()?;
         sink.flush()?;
-        self.0 = Some(sink);
+        self.0 = Some((sink, file));
         Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
-        Ok(self.take()?.finish()?)
+        Ok(self.take()?.0.finish()?)
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(self.0.as_ref().map(|(_, file)| &*file.0))
+    }
+
+    fn __clear__(&mut self) {
+        self.0 = None;
     }
 }
 
 /// A file that is being decrypted.
 #[pyclass(module = "evenkeel_crypto._native")]
-pub(crate) struct Opening(pub(crate) Source);
+pub(crate) struct Opening(Option<(Source, File)>);
 
 pub(crate) enum Source {
     Stream(stream::Reader<File>),
     Age(Box<dyn BufRead + Send + Sync>),
 }
 
+impl Opening {
+    pub(crate) fn new(source: Source, file: File) -> Self {
+        Self(Some((source, file)))
+    }
+
+    fn source(&mut self) -> PyResult<&mut Source> {
+        self.0.as_mut().map(|(source, _)| source).ok_or_else(|| usage("the file is closed"))
+    }
+}
+
 #[pymethods]
 impl Opening {
     /// Gives at most one chunk, so that it never waits while it has bytes to give.
     fn readinto(&mut self, py: Python<'_>, mut out: Output<'_>) -> Result<usize> {
-        let reader: &mut (dyn BufRead + Send) = match &mut self.0 {
+        let reader: &mut (dyn BufRead + Send) = match self.source()? {
             Source::Stream(reader) => reader,
             Source::Age(reader) => reader,
         };
@@ -145,7 +176,7 @@ impl Opening {
     }
 
     fn seek(&mut self, offset: i64, whence: i32) -> Result<u64> {
-        let Source::Stream(reader) = &mut self.0 else {
+        let Source::Stream(reader) = self.source()? else {
             return Err(usage("an age file cannot seek").into());
         };
         Ok(reader.seek(match (whence, u64::try_from(offset)) {
@@ -155,22 +186,22 @@ impl Opening {
             _ => return Err(usage(format!("cannot seek to {offset} from {whence}")).into()),
         })?)
     }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(self.0.as_ref().map(|(_, file)| &*file.0))
+    }
+
+    fn __clear__(&mut self) {
+        self.0 = None;
+    }
 }
 
 #[pyfunction]
-pub(crate) fn stream_writer(
-    file: Py<PyAny>,
-    key: Fixed<'_>,
-    context: Fixed<'_>,
-) -> Result<Sealing> {
-    Ok(Sealing::new(stream::Writer::new(&key, &context, File(file))?))
+pub(crate) fn stream_writer(file: File, key: Fixed<'_>, context: Fixed<'_>) -> Result<Sealing> {
+    Ok(Sealing::new(stream::Writer::new(&key, &context, file.clone())?, file))
 }
 
 #[pyfunction]
-pub(crate) fn stream_reader(
-    file: Py<PyAny>,
-    key: Fixed<'_>,
-    context: Fixed<'_>,
-) -> Result<Opening> {
-    Ok(Opening(Source::Stream(stream::Reader::new(&key, &context, File(file))?)))
+pub(crate) fn stream_reader(file: File, key: Fixed<'_>, context: Fixed<'_>) -> Result<Opening> {
+    Ok(Opening::new(Source::Stream(stream::Reader::new(&key, &context, file.clone())?), file))
 }

@@ -5,11 +5,12 @@ import gc
 import io
 import random
 import tarfile
+import weakref
 
 import evenkeel_crypto as ek
 import pytest
 from cryptography import cobblestone
-from evenkeel_crypto import age, stream
+from evenkeel_crypto import _native, age, stream
 from kit import flipped, some
 
 KEY, IDENTITY = some(32), age.Identity.generate()
@@ -136,6 +137,46 @@ def test_a_writer_that_is_dropped_warns_and_does_not_finish(form, wrap):
     with pytest.warns(RuntimeWarning, match="never closed"):
         wrap(form.writer(file)).flush(), gc.collect()
     form.assert_unfinished(file)
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda w: w, io.BufferedWriter, lambda w: io.TextIOWrapper(w, "utf-8")]
+)
+def test_a_writer_that_its_file_refers_to_is_collected_and_does_not_finish(form, wrap):
+    file = Trickle()
+    file.owner, written, is_alive = wrap(form.writer(file)), file.inner, weakref.ref(file)
+    gc.collect()
+    file.owner.flush()
+    del file
+    with pytest.warns(RuntimeWarning, match="never closed"):
+        gc.collect()
+    assert not is_alive()
+    form.assert_unfinished(written)
+
+
+def count_readers_keys():
+    return sum(type(each) is _native.Opening for each in gc.get_objects())
+
+
+def test_a_reader_that_its_file_refers_to_is_collected_with_its_key(form):
+    file = Trickle(form.seal(b"data"))
+    file.owner = form.reader(file)
+    gc.collect()
+    before = count_readers_keys()
+    assert file.owner.read(2) == b"da"
+    del file
+    gc.collect()
+    assert count_readers_keys() == before - 1
+
+
+def test_a_reader_that_failed_drops_its_key_when_it_is_closed(form):
+    file = Trickle(form.seal(bytes(3 * CHUNK)))
+    reader, file.failure = form.reader(file), TimeoutError()
+    gc.collect()
+    before = count_readers_keys()
+    with pytest.raises(TimeoutError) as _kept, reader:
+        reader.read()
+    assert count_readers_keys() == before - 1
 
 
 @pytest.mark.parametrize("failure", [OSError(28, "full"), InterruptedError()])

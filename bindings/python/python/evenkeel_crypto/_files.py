@@ -130,12 +130,12 @@ class _Raw(io.RawIOBase):
         return self._can_seek
 
     def readinto(self, buffer: Buffer, /) -> int:
-        opening = self._open()
         # A read that raises loses what it had gathered, so to go on would leave a gap.
         if self._failure is not None:
             raise self._failure
         try:
-            return opening.readinto(buffer)
+            # In a variable, the traceback would keep it and its key after `close`.
+            return self._open().readinto(buffer)
         except BaseException as failure:
             self._failure = failure
             raise
@@ -156,7 +156,7 @@ class _Raw(io.RawIOBase):
         return position
 
     def close(self) -> None:
-        self._opening = None
+        self._opening = self._failure = None
         super().close()
 
 
