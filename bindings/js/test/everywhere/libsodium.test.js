@@ -6,7 +6,19 @@ import { blake2b } from '@noble/hashes/blake2.js';
 import { AuthenticationError, DestroyedError, InvalidKeyError } from 'evenkeel';
 import { boxKey, boxSeal, boxSealOpen, SecretBox } from 'evenkeel/compat/libsodium';
 import { PrivateKey } from 'evenkeel/x25519';
-import { concat, equal, equalBytes, ok, Rng, range, test, testBackends, throws, utf8 } from '#kit';
+import {
+  concat,
+  equal,
+  equalBytes,
+  hex,
+  ok,
+  Rng,
+  range,
+  test,
+  testBackends,
+  throws,
+  utf8,
+} from '#kit';
 
 const rng = new Rng(1);
 const [KEY, OTHER, NONCE] = [32, 32, 24].map((length) => rng.bytes(length));
@@ -39,6 +51,19 @@ testBackends("box and sealed boxes agree with noble's parts", () => {
   const nonce = blake2b(concat(share, to), { dkLen: 24 });
   equalBytes(nobleBox(KEY, share, nonce).decrypt(boxed.subarray(32)), HELLO);
   equalBytes(boxSealOpen(KEY, boxed), HELLO);
+});
+
+testBackends("the secretbox, box and sealed box of the Rust library's tests open", () => {
+  const key = utf8('thirty-two bytes that are a key.');
+  const peer = PrivateKey.fromBytes(new Uint8Array(32).fill(1)).publicKey;
+  const [secretbox, box, sealed] = [
+    'b2b22a490e77b775a479fd40664d92562c0f0ef1d992d480daef66939f7426b9eab065b26c7d4671e4bf1c6a09',
+    '020ff16f11fce388ad2c793e29ebafd4c4b9db48e7b21c4acb31d6e0d15b0d762f3df17bef2e044f37a4ccd5d0',
+    '311e42ac6b41540f155f7467d7399a6544176ba00abda47a60e1a7d14fe0eb77d4c426b654e17587d02aebc1217efc9f7e872d7cef',
+  ].map(hex);
+  equalBytes(new SecretBox(key).decrypt(secretbox), HELLO);
+  equalBytes(boxKey(key, peer).decrypt(box), HELLO);
+  equalBytes(boxSealOpen(key, sealed), HELLO);
 });
 
 test('secretbox and sealed boxes refuse any change or cut', () => {

@@ -76,6 +76,14 @@ test('the command opens a file under a passphrase, whose cost is its own by defa
   equal(String(run(ourCommand().decrypt, ['--passphrase-env', 'WORDS'], file)), 'hello');
 });
 
+test("the Rust crate's stored file of two chunks opens", async () => {
+  const path = '../../../../crates/age/tests/age/two-chunks.bin';
+  const short = readFileSync(new URL(path, import.meta.url));
+  const file = Buffer.concat([short.subarray(0, -45), Buffer.alloc(CHUNK), short.subarray(-45)]);
+  const plaintext = await age.decrypt(file, { identities: [IDENTITY] });
+  equalBytes(plaintext.subarray(CHUNK), utf8('kept for ever'));
+});
+
 test("the command's stored files open", async () => {
   const stored = (name) =>
     readFileSync(new URL(`../../../../crates/cli/tests/fixtures/${name}.age`, import.meta.url));

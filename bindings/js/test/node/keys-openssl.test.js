@@ -1,6 +1,6 @@
 /** Key files against Node's OpenSSL, and against those that the Rust library keeps as fixtures. @module */
 
-import { createPrivateKey, generateKeyPairSync, sign, verify } from 'node:crypto';
+import { createHash, createPrivateKey, generateKeyPairSync, sign, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { InvalidKeyError } from 'evenkeel';
 import * as ed25519 from 'evenkeel/ed25519';
@@ -10,7 +10,7 @@ import * as mlKem from 'evenkeel/ml-kem';
 import * as p256 from 'evenkeel/p256';
 import * as xWing from 'evenkeel/x-wing';
 import * as x25519 from 'evenkeel/x25519';
-import { equal, equalBytes, ok, test, throws } from '#kit';
+import { equal, equalBytes, ok, range, test, throws } from '#kit';
 
 const FIXTURES = new URL(
   '../../../../crates/evenkeel/tests/public_key/key_files/fixtures/',
@@ -83,4 +83,24 @@ test("the Rust library's files are read, and written again the same", () => {
     ok(file.includes(toPem(key)) && file.includes(toPem(key.publicKey)), algorithm);
   }
   equal(toJwk(parse(p256.PrivateKey, fixture('p256.pem'))), JSON.parse(fixture('p256.jwk')));
+});
+
+test("the larger lattices' keys are written as the Rust library stored them, and as JWKs", () => {
+  const lines = fixture('../stored.txt').match(/^ml-.*/gm);
+  equal(lines.length, 4);
+  for (const [algorithm, , digest] of lines.map((line) => line.split(' '))) {
+    const { PrivateKey } = algorithm.startsWith('ml-kem') ? mlKem : mlDsa;
+    const key = parse(PrivateKey, fixture(`${algorithm}.pem`));
+    const written = toPem(key) + toPem(key.publicKey);
+    ok(createHash('sha256').update(written).digest('hex').startsWith(digest), algorithm);
+
+    // Each seed counts up from 0.
+    const seed = range(0, algorithm.startsWith('ml-kem') ? 64 : 32);
+    const [priv, pub] = [seed, key.publicKey.toBytes()].map((bytes) =>
+      Buffer.from(bytes).toString('base64url'),
+    );
+    const jwk = { kty: 'AKP', alg: algorithm.toUpperCase(), pub, priv };
+    equal(toJwk(key), jwk);
+    equal(toPem(parse(PrivateKey, jwk)), toPem(key));
+  }
 });

@@ -271,23 +271,24 @@ testBackends('HPKE gives the answers of RFC 9180 and of the post-quantum draft',
   }
 });
 
-testBackends("the messages that Rust's hpke::encrypt has stored are decrypted", () => {
-  const file = new URL(
-    '../../../../crates/evenkeel/tests/public_key/hpke/stored.txt',
-    import.meta.url,
-  );
-  const stored = new Map(
-    readFileSync(file, 'utf8')
-      .split('\n')
-      .map((line) => line.split(' ')),
-  );
+testBackends("the keys and the messages that Rust's tests have stored go together", () => {
+  const [keys, messages] = ['stored_keys.txt', 'stored.txt'].map((name) => {
+    const path = `../../../../crates/evenkeel/tests/public_key/hpke/${name}`;
+    const lines = readFileSync(new URL(path, import.meta.url), 'utf8').split('\n');
+    return new Map(lines.map((line) => line.split(' ')));
+  });
+  const ikm = utf8("the key of evenkeel's stored HPKE messages");
   for (const [{ PrivateKey }, algorithm] of Object.values(KEMS)) {
-    const key = hpke.deriveKey(
-      PrivateKey,
-      utf8("the key of evenkeel's stored HPKE messages"),
-      algorithm,
-    );
-    const plaintext = hpke.decrypt(key, fromBase64(stored.get(algorithm)), { info: 'order 17' });
-    equalBytes(plaintext, utf8('attack at dawn'), algorithm);
+    const [raw, boxed] = [keys, messages].map((each) => fromBase64(each.get(algorithm)));
+    const key = algorithm.startsWith('ml-kem')
+      ? PrivateKey.fromSeed(algorithm, raw)
+      : (PrivateKey.fromSeed?.(raw) ?? PrivateKey.fromBytes(raw));
+    for (const each of [key, hpke.deriveKey(PrivateKey, ikm, algorithm)]) {
+      equalBytes(
+        hpke.decrypt(each, boxed, { info: 'order 17' }),
+        utf8('attack at dawn'),
+        algorithm,
+      );
+    }
   }
 });

@@ -7,6 +7,16 @@ use evenkeel_testkit::Rng;
 
 use crate::*;
 
+/// The plaintext was chosen so that the first chunk's ciphertext is zeros, which the fixture
+/// leaves out.
+#[test]
+fn a_stored_file_of_two_chunks_opens() {
+    let (front, back) =
+        include_bytes!("two-chunks.bin").split_last_chunk::<{ 16 + 13 + 16 }>().unwrap();
+    let (plaintext, verdict) = open(&[front, &vec![0; CHUNK_LEN], back].concat());
+    assert_eq!((&plaintext[CHUNK_LEN..], verdict), (&b"kept for ever"[..], Ok(())));
+}
+
 #[test]
 fn the_last_chunk_is_empty_only_in_an_empty_file() {
     let overhead = sealer().header().len();

@@ -47,6 +47,8 @@ struct Kem {
     /// Each reads a key, and writes it again.
     private: fn(&[u8]) -> Result<Vec<u8>, Error>,
     public: fn(&[u8]) -> Result<Vec<u8>, Error>,
+    /// From the receiver's private key.
+    read: fn(&[u8]) -> Box<dyn Ends>,
 }
 
 impl Kem {
@@ -76,6 +78,11 @@ const fn kem<K: Key>() -> Kem {
         derive_auth: None,
         private: |bytes| Ok(K::deserialize_private(bytes)?.serialize_private()?.as_ref().into()),
         public: |bytes| Ok(K::serialize_public(&K::deserialize_public(bytes)?).into()),
+        read: |bytes| {
+            let key = K::deserialize_private(bytes).unwrap();
+            let public = K::deserialize_public(K::serialize_public(key.public_key()));
+            Box::new(Plain(key, public.unwrap()))
+        },
     }
 }
 

@@ -1,8 +1,9 @@
 //! Key files.
 //!
-//! Each file in `fixtures` has one key in the forms that we write. OpenSSL 3.0 wrote them, and 4.0
-//! those of the lattices; X-Wing's and those of [`other_forms`] are ours. Every release must read
-//! them, so add files and never change one.
+//! Each file in `fixtures` has one key in the forms that we write, or for the larger lattices just
+//! its seed. OpenSSL 3.0 wrote them, and 4.0 those of the smallest lattices; the other lattices',
+//! X-Wing's and those of [`other_forms`] are ours. Every release must read them, so add files and
+//! never change one.
 
 #[cfg(not(emulated))]
 mod openssl;

@@ -49,6 +49,19 @@ fn a_sealed_box_that_libsodium_made_opens() {
     assert_eq!(box_seal_open(&PrivateKey::from_bytes(KEY).unwrap(), &boxed).unwrap(), b"hello");
 }
 
+/// The box is from the private key of 32 ones.
+#[test]
+fn a_stored_secretbox_and_box_open() {
+    let secretbox = hex("b2b22a490e77b775a479fd40664d92562c0f0ef1d992d480\
+         daef66939f7426b9eab065b26c7d4671e4bf1c6a09");
+    assert_eq!(SecretBox::new(KEY).unwrap().decrypt(&secretbox).unwrap(), b"hello");
+
+    let boxed = hex("020ff16f11fce388ad2c793e29ebafd4c4b9db48e7b21c4a\
+         cb31d6e0d15b0d762f3df17bef2e044f37a4ccd5d0");
+    let [own, peer] = [KEY, &[1; 32]].map(|bytes| PrivateKey::from_bytes(bytes).unwrap());
+    assert_eq!(box_key(&own, peer.public_key()).unwrap().decrypt(&boxed).unwrap(), b"hello");
+}
+
 #[cfg(not(emulated))]
 #[test]
 fn messages_pass_to_and_from_libsodium() {
