@@ -95,7 +95,7 @@ const sealedBoxRow: Row = {
     const to = own.publicKey.toBytes();
     return pair(
       64,
-      [(data) => boxSeal(to, data), (boxed) => boxSealOpen(own, boxed)],
+      [(data) => boxSeal(own.publicKey, data), (boxed) => boxSealOpen(own, boxed)],
       'libsodium.js',
       [
         (data) => sodium.crypto_box_seal(data, to),

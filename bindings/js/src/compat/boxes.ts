@@ -14,22 +14,20 @@ type Output = Uint8Array<ArrayBuffer>;
 
 const KEY_LEN = 32;
 
-/** Keys are easily swapped, since libsodium takes them in the other order. */
-function refuseKey(key: unknown, half: string): void {
-  if (key instanceof AnyPublicKey || key instanceof AnyPrivateKey) {
-    throw wrongKey(key, `the ${half} key`, `a ${half} key of x25519, or its bytes`);
-  }
-}
-
-function toPublic(key: PublicKey | Bytes): PublicKey {
+/**
+ * libsodium takes the public key second. If bytes would do, a private key or a message of 32 bytes
+ * would pass for it, and nobody could open the result.
+ */
+function toPublic(key: PublicKey): PublicKey {
   if (key instanceof PublicKey) return key;
-  refuseKey(key, 'public');
-  return PublicKey.fromBytes(toSized(key, 'the public key', KEY_LEN));
+  throw wrongKey(key, 'the public key', 'a PublicKey of x25519');
 }
 
 function withPrivate<T>(key: PrivateKey | Bytes, work: (key: PrivateKey) => T): T {
   if (key instanceof PrivateKey) return work(key);
-  refuseKey(key, 'private');
+  if (key instanceof AnyPublicKey || key instanceof AnyPrivateKey) {
+    throw wrongKey(key, 'the private key', 'a private key of x25519, or its bytes');
+  }
   return consume(PrivateKey.fromBytes(toSized(key, 'the private key', KEY_LEN)), work);
 }
 
@@ -40,12 +38,12 @@ function nonceFor(share: Uint8Array, to: PublicKey): Uint8Array {
 /**
  * `crypto_box_beforenm`: the key that `own` shares with the owner of `peer`. Its `seal` and `open` are
  * `crypto_box_easy` and `crypto_box_open_easy`. Both parties get the same key, so they must not use
- * each other's nonces. Each key is one of `evenkeel/x25519`, or its 32 bytes.
+ * each other's nonces. The keys are those of `evenkeel/x25519`, and `own` may be its 32 bytes.
  * @example
  * const plaintext = boxKey(ownPrivateKey, senderPublicKey).open(nonce, stored);
  * @throws {InvalidKeyError} if `peer` has a small order.
  */
-export function boxKey(own: PrivateKey | Bytes, peer: PublicKey | Bytes): SecretBox {
+export function boxKey(own: PrivateKey | Bytes, peer: PublicKey): SecretBox {
   const shared = withPrivate(own, (key) => key.agree(toPublic(peer)));
   return consume(shared, () => new SecretBox(shared, SHARED));
 }
@@ -58,7 +56,7 @@ export function boxKey(own: PrivateKey | Bytes, peer: PublicKey | Bytes): Secret
  * @throws {InvalidKeyError} if `to` has a small order.
  * @throws {RandomnessError} if the host has no source of random bytes.
  */
-export function boxSeal(to: PublicKey | Bytes, plaintext: Data, ...none: []): Output {
+export function boxSeal(to: PublicKey, plaintext: Data, ...none: []): Output {
   refuseSurplus(none);
   const [peer, input] = [toPublic(to), toData(plaintext, 'the plaintext')];
   return consume(PrivateKey.generate(), (ephemeral) => {

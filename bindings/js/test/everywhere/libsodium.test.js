@@ -5,7 +5,7 @@ import { x25519 } from '@noble/curves/ed25519.js';
 import { blake2b } from '@noble/hashes/blake2.js';
 import { AuthenticationError, DestroyedError, InvalidKeyError } from 'evenkeel';
 import { boxKey, boxSeal, boxSealOpen, SecretBox } from 'evenkeel/compat/libsodium';
-import { PrivateKey } from 'evenkeel/x25519';
+import { PrivateKey, PublicKey } from 'evenkeel/x25519';
 import {
   concat,
   equal,
@@ -45,8 +45,9 @@ testBackends('secretbox agrees with noble around every boundary', (backend) => {
 
 testBackends("box and sealed boxes agree with noble's parts", () => {
   const to = x25519.getPublicKey(KEY);
-  equalBytes(boxKey(OTHER, to).seal(NONCE, 'hello'), nobleBox(OTHER, to, NONCE).encrypt(HELLO));
-  const boxed = boxSeal(to, 'hello');
+  const peer = PublicKey.fromBytes(to);
+  equalBytes(boxKey(OTHER, peer).seal(NONCE, 'hello'), nobleBox(OTHER, to, NONCE).encrypt(HELLO));
+  const boxed = boxSeal(peer, 'hello');
   const share = boxed.subarray(0, 32);
   const nonce = blake2b(concat(share, to), { dkLen: 24 });
   equalBytes(nobleBox(KEY, share, nonce).decrypt(boxed.subarray(32)), HELLO);
@@ -86,8 +87,16 @@ test('secretbox and sealed boxes refuse any change or cut', () => {
   throws(() => boxSealOpen(own, new Uint8Array(48)), AuthenticationError, 'altered');
 });
 
+test("boxes refuse arguments in libsodium's order, also when each has 32 bytes", () => {
+  const { publicKey } = PrivateKey.fromBytes(KEY);
+  for (const to of [publicKey, publicKey.toBytes()]) {
+    throws(() => boxSeal(OTHER, to), TypeError, 'must be a PublicKey');
+    throws(() => boxKey(to, OTHER), TypeError, 'key must be');
+  }
+});
+
 test('secretbox and boxes refuse bad keys, and what they would ignore', () => {
-  const [key, zero] = [new Proxy(new SecretBox(KEY), {}), new Uint8Array(32)];
+  const [key, zero] = [new Proxy(new SecretBox(KEY), {}), PublicKey.fromBytes(new Uint8Array(32))];
   const boxed = key.encrypt('hello');
   equalBytes(key.open(boxed.subarray(0, 24), boxed.subarray(24)), HELLO);
   throws(() => new SecretBox(KEY.subarray(16)), RangeError, 'must be 32, not 16');

@@ -1,4 +1,5 @@
 import { boxKey, boxSeal, boxSealOpen, SecretBox } from 'evenkeel/compat/libsodium';
+import { PublicKey } from 'evenkeel/x25519';
 import sodium from 'libsodium-wrappers';
 import { concat, equalBytes, Rng, testBackends } from '#kit';
 
@@ -12,7 +13,7 @@ testBackends('secretbox, box and sealed boxes pass to and from libsodium', () =>
     for (const [ours, sealed] of [
       [new SecretBox(key), sodium.crypto_secretbox_easy(plaintext, nonce, key)],
       [
-        boxKey(bob.privateKey, ada.publicKey),
+        boxKey(bob.privateKey, PublicKey.fromBytes(ada.publicKey)),
         sodium.crypto_box_easy(plaintext, nonce, bob.publicKey, ada.privateKey),
       ],
     ]) {
@@ -21,7 +22,7 @@ testBackends('secretbox, box and sealed boxes pass to and from libsodium', () =>
     }
     const { publicKey, privateKey } = bob;
     equalBytes(boxSealOpen(privateKey, sodium.crypto_box_seal(plaintext, publicKey)), plaintext);
-    const boxed = boxSeal(publicKey, plaintext);
+    const boxed = boxSeal(PublicKey.fromBytes(publicKey), plaintext);
     equalBytes(sodium.crypto_box_seal_open(boxed, publicKey, privateKey), plaintext);
   }
 });

@@ -12,6 +12,7 @@ import {
 } from '../probe.js';
 
 const { boxKey, SecretBox } = await instrumented('evenkeel/compat/libsodium');
+const { PublicKey } = await instrumented('evenkeel/x25519');
 
 const NONCE = known(24);
 
@@ -31,7 +32,7 @@ export const EACH_BACKEND = {
 export const SIMD_ONLY = {
   // The verdict is whether the shared secret is zero.
   'the key of a box'() {
-    const key = allowing(VERDICT, () => boxKey(secret(32), known(32)));
+    const key = allowing(VERDICT, () => boxKey(secret(32), PublicKey.fromBytes(known(32))));
     publish(key.seal(NONCE, known(40)));
   },
 };
