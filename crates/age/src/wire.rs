@@ -6,6 +6,7 @@
 use std::io::{ErrorKind, Read};
 
 use base64ct::{Base64Unpadded, Encoding};
+use evenkeel::hazmat::guard;
 use zeroize::Zeroizing;
 
 /// The digits in each line of a body but the last, which has fewer.
@@ -17,23 +18,25 @@ const MAX_LEN: usize = 256 << 10;
 pub(crate) type Secret = Zeroizing<Vec<u8>>;
 
 pub(crate) fn encode(words: &[&str], body: &[u8]) -> Secret {
-    let lines = body.len() / LINE_BYTES + 1;
-    let words_len: usize = words.iter().map(|word| 1 + word.len()).sum();
-    let mut text = Zeroizing::new(Vec::with_capacity(3 + words_len + lines * (COLUMNS + 1)));
-    text.extend_from_slice(b"->");
-    for word in words {
-        text.push(b' ');
-        text.extend_from_slice(word.as_bytes());
-    }
-    text.push(b'\n');
-    for bytes in body.chunks(LINE_BYTES).chain([&[][..]]).take(lines) {
-        let start = text.len();
-        text.resize(start + Base64Unpadded::encoded_len(bytes), 0);
-        // It has just been given the room.
-        let _ = Base64Unpadded::encode(bytes, &mut text[start..]);
+    guard(|| {
+        let lines = body.len() / LINE_BYTES + 1;
+        let words_len: usize = words.iter().map(|word| 1 + word.len()).sum();
+        let mut text = Zeroizing::new(Vec::with_capacity(3 + words_len + lines * (COLUMNS + 1)));
+        text.extend_from_slice(b"->");
+        for word in words {
+            text.push(b' ');
+            text.extend_from_slice(word.as_bytes());
+        }
         text.push(b'\n');
-    }
-    text
+        for bytes in body.chunks(LINE_BYTES).chain([&[][..]]).take(lines) {
+            let start = text.len();
+            text.resize(start + Base64Unpadded::encoded_len(bytes), 0);
+            // It has just been given the room.
+            let _ = Base64Unpadded::encode(bytes, &mut text[start..]);
+            text.push(b'\n');
+        }
+        text
+    })
 }
 
 /// A stanza from a plugin.
@@ -76,8 +79,9 @@ impl<R: Read> Messages<R> {
         let digits = &self.text[start..self.taken - 1];
         let (mut body, mut len) = (Zeroizing::new(vec![0; digits.len() + LINE_BYTES]), 0);
         for line in digits.split(|&byte| byte == b'\n') {
-            let bytes = Base64Unpadded::decode(line, &mut body[len..]).ok();
-            len += bytes.filter(|_| line.len() <= COLUMNS).ok_or(Stop::Malformed(malformed))?.len();
+            let count = guard(|| Base64Unpadded::decode(line, &mut body[len..]).map(<[u8]>::len));
+            len +=
+                count.ok().filter(|_| line.len() <= COLUMNS).ok_or(Stop::Malformed(malformed))?;
         }
         body.truncate(len);
         Ok(Message { words, body })

@@ -2,6 +2,7 @@
 //! character it has.
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use evenkeel::hazmat::guard;
 use zeroize::Zeroizing;
 
 /// Allocated once, at its full size, so that wiping it wipes the only copy.
@@ -10,19 +11,21 @@ pub(crate) type Secret = Zeroizing<Vec<u8>>;
 /// The text without its byte order mark, and as UTF-8 if that mark is UTF-16's. Other bytes pass
 /// unchanged, so that a comment in a legacy encoding does no harm. The error is a cause, in words.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Secret, &'static str> {
-    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    if encoding == UTF_8 {
-        return Ok(Zeroizing::new(bytes[mark_len..].to_vec()));
-    }
-    let mut text = Zeroizing::new(vec![0; 2 * bytes.len()]);
-    let mut decoder = encoding.new_decoder_with_bom_removal();
-    let (DecoderResult::InputEmpty, _, len) =
-        decoder.decode_to_utf8_without_replacement(bytes, &mut text, true)
-    else {
-        return Err("it begins as UTF-16 but is not valid UTF-16; save it as UTF-8");
-    };
-    text.truncate(len);
-    Ok(text)
+    guard(|| {
+        let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        if encoding == UTF_8 {
+            return Ok(Zeroizing::new(bytes[mark_len..].to_vec()));
+        }
+        let mut text = Zeroizing::new(vec![0; 2 * bytes.len()]);
+        let mut decoder = encoding.new_decoder_with_bom_removal();
+        let (DecoderResult::InputEmpty, _, len) =
+            decoder.decode_to_utf8_without_replacement(bytes, &mut text, true)
+        else {
+            return Err("it begins as UTF-16 but is not valid UTF-16; save it as UTF-8");
+        };
+        text.truncate(len);
+        Ok(text)
+    })
 }
 
 /// Tells, without a branch, whether bytes are UTF-8 with no control character but tabs and line ends.

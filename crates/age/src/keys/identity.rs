@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use evenkeel::hazmat::guard;
 use evenkeel::keys::PrivateKey;
 use evenkeel::{SecretKey, ed25519, rsa, x_wing, x25519};
 use zeroize::Zeroizing;
@@ -115,12 +116,12 @@ impl Identity {
 
     /// What `parse` takes. It is wiped on drop.
     pub fn to_secret_text(&self) -> SecretText {
-        SecretText(match &self.key {
+        SecretText(guard(|| match &self.key {
             Key::X25519(key) => encode(CLASSIC, &*key.to_bytes()),
             Key::PostQuantum(key) => encode(POST_QUANTUM, &*key.to_seed()),
             Key::SshEd25519(key) => Zeroizing::new(key.to_pem().as_str().into()),
             Key::SshRsa(key) => Zeroizing::new(key.to_pem().as_str().into()),
-        })
+        }))
     }
 
     pub(crate) fn unwrap(&self, stanza: &Stanza) -> Result<Option<FileKey>, Error> {

@@ -2,6 +2,8 @@
 
 use std::{fmt, iter};
 
+use evenkeel::hazmat::guard;
+
 use super::{Identity, Recipient, starts_with};
 use crate::{Error, plugin};
 
@@ -41,7 +43,7 @@ impl<'a> Entry<'a> {
     /// passed over.
     pub fn all(text: &'a [u8]) -> impl Iterator<Item = Self> {
         let mut lines = lines(text).zip(1..).peekable();
-        iter::from_fn(move || {
+        let mut next = move || {
             let is_key = |line: &[u8]| line.first().is_some_and(|&first| first != b'#');
             let ((line, start), number) = lines.find(|((line, _), _)| is_key(line))?;
             let text = if line.starts_with(BLOCK.as_bytes()) {
@@ -60,7 +62,8 @@ impl<'a> Entry<'a> {
                 line
             };
             Some(Self { line: Some(number), text })
-        })
+        };
+        iter::from_fn(move || guard(&mut next))
     }
 
     /// Reads a public key.

@@ -7,6 +7,7 @@ mod list;
 mod recipient;
 mod ssh;
 
+use evenkeel::hazmat::guard;
 pub use identity::{Identity, SecretText};
 pub use list::Entry;
 pub use recipient::Recipient;
@@ -24,7 +25,7 @@ pub(crate) fn encode(prefix: &str, bytes: &[u8]) -> Zeroizing<String> {
     let mut characters = Zeroizing::new(vec![0; bech32::encoded_len(bytes.len())]);
     bech32::encode(prefix, bytes, &mut characters);
     let mut text = Zeroizing::new(String::with_capacity(prefix.len() + 1 + characters.len()));
-    text.extend([prefix, "1", str::from_utf8(&characters).unwrap_or_default()]);
+    guard(|| text.extend([prefix, "1", str::from_utf8(&characters).unwrap_or_default()]));
     text
 }
 

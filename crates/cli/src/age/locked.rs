@@ -11,6 +11,7 @@ use super::chunks::Open;
 use crate::failure::{Failure, Result};
 use crate::foreign::{Foreign, START_LEN};
 use crate::input::Input;
+use crate::key;
 use crate::passphrase::{self, Passphrase};
 use crate::place::Place;
 use crate::small_file::SmallFile;
@@ -170,7 +171,9 @@ pub(super) fn without_text_encoding(file: &SmallFile) -> Secret {
 
 /// Whether a file that begins so is, or was, an age file.
 pub(crate) fn is_age(start: &[u8]) -> bool {
-    read_header(start).err().is_none_or(|error| !is_not_age(&error))
+    // The reader of headers keeps what it sees in buffers that are not wiped.
+    let is_key = !start.starts_with(b"age-e") && key::is_in(start);
+    !is_key && read_header(start).err().is_none_or(|error| !is_not_age(&error))
 }
 
 fn read_header<R: BufRead>(input: R) -> io::Result<(Header, armor::Reader<R>)> {

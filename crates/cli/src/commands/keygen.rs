@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use evenkeel::hazmat::guard;
 use evenkeel_age::Identity;
 use zeroize::Zeroizing;
 
@@ -40,8 +41,8 @@ pub(super) fn run(arguments: Keygen) -> Result<()> {
     }
     let identity = if classic { Identity::generate() } else { Identity::generate_post_quantum() }?;
     let comment = format!("# public key: {}\n", identity.recipient());
-    let contents =
-        Zeroizing::new([comment.as_str(), identity.to_secret_text().as_str(), "\n"].concat());
+    let text = identity.to_secret_text();
+    let contents = guard(|| Zeroizing::new([comment.as_str(), text.as_str(), "\n"].concat()));
     store(contents.as_bytes(), output, Readers::Owner)?;
     // The line that scripts know from age-keygen.
     let _ = writeln!(io::stderr(), "Public key: {}", identity.recipient());

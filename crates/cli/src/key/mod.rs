@@ -4,7 +4,9 @@ mod parse;
 mod recognize;
 #[cfg(test)]
 mod tests;
+mod write;
 
+use evenkeel::hazmat::guard;
 use evenkeel::rand::{Generator, OsGenerator};
 pub(crate) use recognize::{NOT_A_NAME, has_any, has_identity, has_mark, is_in};
 use zeroize::Zeroizing;
@@ -16,7 +18,8 @@ use crate::text::Secret;
 
 const NEW_KEY_LEN: usize = 32;
 
-const FILE: Kind = Kind { name: "a key file", contents: "the key", max_len: 64 << 10 };
+const FILE: Kind =
+    Kind { name: "a key file", contents: "the key", max_len: 64 << 10, is_secret: true };
 
 /// 16 or 32 bytes, wiped on drop.
 pub(crate) struct Key(Secret);
@@ -50,14 +53,11 @@ impl Key {
         &self.0
     }
 
-    /// The contents of a key file: one line of hex.
     pub(crate) fn to_file(&self) -> Secret {
-        let mut line = Zeroizing::new(vec![b'\n'; 2 * self.0.len() + 1]);
-        base16ct::lower::encode(&self.0, &mut line).expect("the line has room for the digits");
-        line
+        write::to_file(&self.0)
     }
 }
 
 pub(crate) fn is_key_text(text: &[u8]) -> bool {
-    parse::from_text(text).is_ok()
+    guard(|| parse::from_text(text).is_ok())
 }

@@ -6,6 +6,7 @@
 use std::fmt;
 
 use base64ct::{Base64, Encoding};
+use evenkeel::hazmat::guard;
 use zeroize::Zeroizing;
 
 use crate::text::{self, Printable, Secret, equal, within};
@@ -23,10 +24,12 @@ pub(super) enum Cause {
 }
 
 pub(super) fn from_file(bytes: &[u8]) -> Result<Secret, Cause> {
-    if matches!(bytes.len(), 16 | 32) && !could_be_typed(bytes) {
-        return Ok(Zeroizing::new(bytes.to_vec()));
-    }
-    from_text(&text::decode(bytes).map_err(Cause::Encoding)?)
+    guard(|| {
+        if matches!(bytes.len(), 16 | 32) && !could_be_typed(bytes) {
+            return Ok(Zeroizing::new(bytes.to_vec()));
+        }
+        from_text(&text::decode(bytes).map_err(Cause::Encoding)?)
+    })
 }
 
 /// A password must not pass for a raw key, even in UTF-16, where every other byte is zero.

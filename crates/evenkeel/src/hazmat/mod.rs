@@ -10,6 +10,7 @@ mod ccm;
 mod chacha20;
 mod gcm;
 mod ghash;
+mod guard;
 mod incremental;
 #[cfg(feature = "legacy")]
 mod legacy_hashes;
@@ -25,6 +26,7 @@ pub use ccm::Ccm;
 pub use chacha20::ChaCha20;
 pub use gcm::Gcm;
 pub use ghash::Ghash;
+pub use guard::guard;
 #[cfg(feature = "unstable-wasm")]
 pub(crate) use incremental::Steps;
 pub use incremental::{

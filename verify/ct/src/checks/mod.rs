@@ -16,9 +16,6 @@ pub(crate) use taint::is_under_valgrind;
 #[cfg(not(target_os = "none"))]
 pub(crate) use timing::calibrate;
 
-#[cfg(not(target_os = "none"))]
-pub(crate) use wipe::clear_stack;
-
 use crate::subjects::Subject;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

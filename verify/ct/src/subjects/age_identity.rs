@@ -9,8 +9,6 @@ mod wire;
 
 use std::hint::black_box;
 
-use evenkeel::SecretKey;
-
 use super::{NO_TABLE, Subject, on, subject};
 use crate::probe::{Probe, buffer};
 
@@ -30,21 +28,14 @@ pub(super) fn subjects() -> Vec<Subject> {
 
 fn write_and_read(probe: &mut Probe<'_>, prefix: &str, len: usize) {
     let (key, mut text) = (probe.secret(len), buffer(bech32::encoded_len(len)));
-    let again = |again: &mut [u8]| {
+    let mut again = buffer(bech32::decoded_len(text.len()).unwrap());
+    probe.watch(|| {
         bech32::encode(prefix, &key, &mut text);
-        let len = bech32::decoded_len(text.len()).unwrap();
-        black_box(bech32::decode(prefix, &text, &mut again[..len]));
-        Ok::<(), ()>(())
-    };
-    probe.watch(|| SecretKey::from_fn(again).unwrap());
+        black_box(bech32::decode(prefix, &text, &mut again));
+    });
 }
 
 fn send(probe: &mut Probe<'_>) {
     let key = probe.secret(16);
-    let send = |_: &mut [u8]| {
-        black_box(wire::encode(&["wrap-file-key"], &key));
-        Ok::<(), ()>(())
-    };
-    // The crate does not clear the stack here, so `wipe` judges only the heap.
-    probe.watch(|| SecretKey::from_fn(send).unwrap());
+    probe.watch(|| wire::encode(&["wrap-file-key"], &key));
 }

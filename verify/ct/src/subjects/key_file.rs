@@ -1,15 +1,17 @@
-//! The command's key files. It is not a library, so its parser is compiled again here.
+//! The command's key files. It is not a library, so their code is compiled again here.
 
 #[allow(dead_code, reason = "the command prints the causes")]
 #[path = "../../../../crates/cli/src/key/parse.rs"]
 mod parse;
+#[path = "../../../../crates/cli/src/key/write.rs"]
+mod write;
 
 use std::hint::black_box;
 
 use base64ct::{Base64, Encoding};
 
 use super::{NO_TABLE, Subject, on, subject};
-use crate::checks::{Check, clear_stack};
+use crate::checks::Check;
 use crate::probe::{Probe, buffer};
 
 /// The parser asks of each byte whether it is layout. The answer is the same for every digit, as
@@ -24,6 +26,11 @@ pub(super) fn subjects() -> Vec<Subject> {
                 .except(UNFIT),
             subject("hex key file", |p| read(p, 65, hex)).except(UNFIT),
             subject("base64 key file", |p| read(p, 45, base64)).except(UNFIT),
+            subject("UTF-16 key file", |p| read(p, 130, utf16)).except(UNFIT),
+            subject("new key file", |probe| {
+                let key = probe.secret(32);
+                probe.watch(|| write::to_file(&key));
+            }),
         ],
     )
 }
@@ -36,20 +43,18 @@ fn base64(key: &[u8], file: &mut [u8]) {
     Base64::encode(key, file).unwrap();
 }
 
+fn utf16(key: &[u8], file: &mut [u8]) {
+    let mut digits = buffer(64);
+    hex(key, &mut digits);
+    file[..2].copy_from_slice(&[0xff, 0xfe]);
+    for (unit, &digit) in file[2..].as_chunks_mut().0.iter_mut().zip(digits.iter()) {
+        *unit = [digit, 0];
+    }
+}
+
 fn read(probe: &mut Probe<'_>, file_len: usize, encode: fn(&[u8], &mut [u8])) {
     let mut file = buffer(file_len);
     file.fill(b'\n');
     encode(&probe.secret(32), &mut file);
-    // The command clears neither its stack nor its registers, so `wipe` judges only the heap here.
-    probe.watch(|| {
-        parse_and_drop(&file);
-        clear_stack::<4096>();
-        // Any call of the library clears the registers.
-        black_box(evenkeel::constant_time_eq(black_box(&[]), &[]));
-    });
-}
-
-#[inline(never)]
-fn parse_and_drop(file: &[u8]) {
-    drop(black_box(parse::from_file(file).unwrap()));
+    probe.watch(|| drop(black_box(parse::from_file(&file).unwrap())));
 }

@@ -80,6 +80,36 @@ fn a_secret_in_the_wrong_place_is_never_quoted() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_text_of_an_identity_does_not_stay_in_memory() {
+    use std::os::unix::fs::FileExt;
+
+    let sandbox = sandbox();
+    let mut child = sandbox.spawn("encrypt -i key -o out");
+    feed(&mut child, &data(PAST_A_PIPE));
+    let folder = format!("/proc/{}", child.id());
+    match std::fs::File::open(format!("{folder}/mem")) {
+        // Only root may look at a process that forbids dumps.
+        Err(error) => assert_eq!(error.kind(), std::io::ErrorKind::PermissionDenied),
+        Ok(memory) => {
+            let maps = std::fs::read_to_string(format!("{folder}/maps")).unwrap();
+            let mut bytes = Vec::new();
+            for line in maps.lines().filter(|it| it.ends_with("[heap]") || it.ends_with("[stack]"))
+            {
+                let address = |digits| u64::from_str_radix(digits, 16).unwrap();
+                let (start, end) = line.split_once(' ').unwrap().0.split_once('-').unwrap();
+                let mut part = vec![0; (address(end) - address(start)) as usize];
+                memory.read_exact_at(&mut part, address(start)).unwrap();
+                bytes.extend(part);
+            }
+            let has = |wanted: &str| bytes.windows(wanted.len()).any(|it| it == wanted.as_bytes());
+            assert!(has("encrypt\0-i\0key") && !has(&IDENTITY[40..60]));
+        }
+    }
+    finish(child).succeeds();
+}
+
 #[test]
 fn bad_recipients_and_clashing_places_write_nothing() {
     let sandbox = sandbox();
