@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::failure::{Failure, Result};
 use crate::message::say;
-use crate::os;
 use crate::place::Place;
+use crate::{key, os};
 
 pub(crate) struct Input {
     file: File,
@@ -32,7 +32,14 @@ pub(crate) trait Decoded: Send + Sync {
 
 impl Input {
     pub(crate) fn open(place: Place) -> Result<Self> {
-        let file = place.open().map_err(|error| Failure::cannot("read", &place, &error))?;
+        let file = place.open().map_err(|error| match &place {
+            Place::Path(path)
+                if place.is_missing() && key::is_in(path.as_os_str().as_encoded_bytes()) =>
+            {
+                Failure::new(format!("no such file: {}", key::NOT_A_NAME))
+            }
+            _ => Failure::cannot("read", &place, &error),
+        })?;
         Ok(Self { file, place, substitute: None })
     }
 

@@ -13,10 +13,14 @@ use crate::message::say;
 use crate::os::Terminal;
 use crate::place::Place;
 use crate::small_file::{Kind, SmallFile};
-use crate::text::{Printable, Secret, equal, is_line_end};
+use crate::text::{self, Printable, Secret, equal, is_line_end};
 
-const FILE: Kind =
-    Kind { name: "a passphrase file", contents: "the passphrase", max_len: 64 << 10 };
+pub(crate) const FILE: Kind = Kind {
+    name: "a passphrase file",
+    contents: "the passphrase",
+    max_len: 64 << 10,
+    is_secret: true,
+};
 
 const NOT_TEXT: &str = "the passphrase is not printable UTF-8, so it differs from one \
     that is typed: if it was saved as Latin-1, or as UTF-16 without a byte order mark, save it as UTF-8";
@@ -61,7 +65,10 @@ impl Passphrase {
                 "the environment variable {shown} is not set (give its name, not its value)"
             ))
         })?;
-        Ok(Self::Given(vec![Zeroizing::new(value.into_encoded_bytes())]))
+        // The exact value comes first, as for age's `batchpass` and for OpenSSL.
+        let exact = Zeroizing::new(value.into_encoded_bytes());
+        let typed = Some(as_typed(&exact)).filter(|typed| typed.len() != exact.len());
+        Ok(Self::Given([exact].into_iter().chain(typed).collect()))
     }
 
     /// One that is typed is typed twice.
@@ -110,6 +117,11 @@ pub(crate) fn suspicion(passphrase: &[u8]) -> Option<&'static str> {
     }
 }
 
+/// Without what `$(cat FILE)`, or a store of secrets, brings along from a file.
+fn as_typed(text: &[u8]) -> Secret {
+    without_line_ends(&text::decode(text).unwrap_or_default())
+}
+
 fn without_line_ends(text: &[u8]) -> Secret {
     let ends = text.iter().rev().take_while(|&&byte| is_line_end(byte) != 0).count();
     Zeroizing::new(text[..text.len() - ends].to_vec())
@@ -121,6 +133,12 @@ fn fit_for_new_file(passphrase: Secret) -> Result<Secret> {
     }
     if !Printable::all(&passphrase) {
         return Err(Failure::new(format!("refusing to encrypt: {NOT_TEXT}")));
+    }
+    if as_typed(&passphrase).len() != passphrase.len() {
+        return Err(Failure::new(
+            "refusing to encrypt: the passphrase has a final line end or a byte order mark, so it \
+             differs from one that is typed: take that off, or use --passphrase-file, which does",
+        ));
     }
     Ok(passphrase)
 }

@@ -1,11 +1,13 @@
 //! The one reader of files that hold keys, recipients or a passphrase.
 
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use zeroize::Zeroizing;
 
 use crate::failure::{Failure, Result};
 use crate::input::Input;
+use crate::os::Terminal;
 use crate::place::Place;
 use crate::text::{self, Secret};
 
@@ -17,6 +19,8 @@ pub(crate) struct Kind {
     pub(crate) contents: &'static str,
     /// It lets an endless file be refused at once.
     pub(crate) max_len: usize,
+    /// A terminal must not echo it.
+    pub(crate) is_secret: bool,
 }
 
 pub(crate) struct SmallFile {
@@ -28,9 +32,14 @@ pub(crate) struct SmallFile {
 impl SmallFile {
     pub(crate) fn read(place: Place, kind: &'static Kind) -> Result<Self> {
         let input = Input::open(place.clone())?;
-        input.prompt_for(kind.contents);
         let mut bytes = Zeroizing::new(vec![0; kind.max_len + 1]);
-        let len = input.fill(&mut bytes)?;
+        let len = if kind.is_secret && input.is_terminal() {
+            type_unseen(kind.contents, &mut bytes)
+                .map_err(|error| Failure::cannot("ask on", "a terminal", &error))?
+        } else {
+            input.prompt_for(kind.contents);
+            input.fill(&mut bytes)?
+        };
         bytes.truncate(len);
         let file = Self { bytes, place, kind };
         if len > kind.max_len {
@@ -62,6 +71,23 @@ impl SmallFile {
     pub(crate) fn refusal(&self, cause: impl std::fmt::Display) -> Failure {
         Failure::new(format!("{} is not {}: {cause}", self.place, self.kind.name))
     }
+}
+
+/// Takes lines up to the end of the input, and gives how much of `buffer` they fill.
+fn type_unseen(contents: &str, buffer: &mut [u8]) -> io::Result<usize> {
+    let (terminal, mut free) = (Terminal::open()?, &mut *buffer);
+    let mut prompt = format!("Enter {contents}, and then Ctrl-D on a new line: ");
+    loop {
+        match terminal.ask(&prompt) {
+            // What does not fit is still taken, lest the shell get it.
+            Ok(line) => _ = free.write_all(&line).and_then(|()| free.write_all(b"\n")),
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => break,
+            Err(error) => return Err(error),
+        }
+        prompt.clear();
+    }
+    let left = free.len();
+    Ok(buffer.len() - left)
 }
 
 fn is_surely_a_name(path: &Path) -> bool {

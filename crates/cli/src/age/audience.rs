@@ -14,8 +14,12 @@ use crate::place::Place;
 use crate::small_file::{Kind, SmallFile};
 
 /// Room for as many post-quantum keys as a file may be for.
-const RECIPIENTS: Kind =
-    Kind { name: "a recipients file", contents: "the recipients", max_len: 2 << 20 };
+const RECIPIENTS: Kind = Kind {
+    name: "a recipients file",
+    contents: "the recipients",
+    max_len: 2 << 20,
+    is_secret: false,
+};
 
 #[derive(Default)]
 pub(crate) struct Audience {

@@ -13,9 +13,14 @@ use crate::place::Place;
 use crate::small_file::{Kind, SmallFile};
 use crate::text::{self, Secret};
 
-const IDENTITIES: Kind =
-    Kind { name: "an identity file", contents: "the identities", max_len: 1 << 20 };
-const PUBLIC: Kind = Kind { name: "a public key", contents: "the public key", max_len: 16 << 10 };
+const IDENTITIES: Kind = Kind {
+    name: "an identity file",
+    contents: "the identities",
+    max_len: 1 << 20,
+    is_secret: true,
+};
+const PUBLIC: Kind =
+    Kind { name: "a public key", contents: "the public key", max_len: 16 << 10, is_secret: false };
 
 /// What has a passphrase is opened once at most, and only when it is needed.
 #[derive(Default)]

@@ -36,7 +36,7 @@ pub(crate) struct Sign {
     /// Write to OUT [default: FILE.sig, or standard output for standard input]
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub(crate) output: Option<PathBuf>,
-    /// Replace OUT even if it is not a signature by this key in this namespace
+    /// Replace OUT even if it is not a signature by this key in this namespace, or the input is a stream
     #[arg(long)]
     pub(crate) force: bool,
     /// The file to sign [default: standard input]

@@ -14,6 +14,8 @@ use crate::message::escape;
 const HIDDEN: &str = "(a secret key)";
 const NO_VALUE: &str = "unexpected argument, which is not shown in case it is the passphrase: -p \
     takes no value, and asks on the terminal. A script can use --passphrase-file or --passphrase-env";
+const ONE_WORD: &str = "unexpected argument, which is not shown in case it is a word of the \
+    passphrase: --passphrase-file and --passphrase-env take a name, and there is one input";
 const NOT_NEEDED: &str = "decrypt takes neither -p nor -a: leave them out. It recognizes armor, \
     and asks for the passphrase if the file has one";
 
@@ -48,6 +50,11 @@ pub(super) fn explain(error: clap::Error) -> Result<clap::Error, Failure> {
                 && has(|it| it.starts_with("-p") || it == "-ap" || it == "--passphrase") =>
         {
             NO_VALUE
+        }
+        ErrorKind::UnknownArgument
+            if !culprit.starts_with('-') && has(|it| it.starts_with("--passphrase-")) =>
+        {
+            ONE_WORD
         }
         ErrorKind::TooManyValues if culprit == "--passphrase" => NO_VALUE,
         // `-phunter2` has a `-h` in it.

@@ -101,7 +101,7 @@ impl Call {
 }
 
 /// A message that quoted such a name would copy the secret into a log.
-pub(super) fn refuse_if_secret(place: &Place) -> Result<()> {
+fn refuse_if_secret(place: &Place) -> Result<()> {
     match place {
         Place::Path(path)
             if key::has_mark(path.as_os_str().as_encoded_bytes()) && place.is_missing() =>

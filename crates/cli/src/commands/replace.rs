@@ -14,7 +14,8 @@ use crate::small_file::{Kind, SmallFile};
 use crate::text::Secret;
 
 /// As long as the longest file of keys that this program reads.
-const OLD: Kind = Kind { name: "a small file", contents: "the old output", max_len: 1 << 20 };
+const OLD: Kind =
+    Kind { name: "a small file", contents: "the old output", max_len: 1 << 20, is_secret: false };
 /// A file under a passphrase that is no longer than this may be a few protected identities.
 const MAX_PROTECTED_LEN: usize = 32 << 10;
 

@@ -1,12 +1,14 @@
 //! `sign`.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use evenkeel::Error;
 use evenkeel::keys::{PrivateKey, PublicKey};
 
 use super::call::Call;
+use super::replace::{MayReplace, OldFile};
 use crate::args::Sign;
 use crate::failure::{Failure, Result};
 use crate::input::Input;
@@ -19,9 +21,10 @@ use crate::signature::sshsig::{self, Signature};
 use crate::signature::{Fault, minisign};
 use crate::small_file::{Kind, SmallFile};
 
-const KEY: Kind = Kind { name: "a key to sign with", contents: "the key", max_len: 1 << 20 };
+const KEY: Kind =
+    Kind { name: "a key to sign with", contents: "the key", max_len: 1 << 20, is_secret: true };
 pub(super) const SIGNATURE: Kind =
-    Kind { name: "a signature", contents: "the signature", max_len: 64 << 10 };
+    Kind { name: "a signature", contents: "the signature", max_len: 64 << 10, is_secret: false };
 
 pub(super) fn run(arguments: Sign) -> Result<()> {
     let Sign { key, namespace, source, output, force, input } = arguments;
@@ -29,18 +32,34 @@ pub(super) fn run(arguments: Sign) -> Result<()> {
     let mut call = Call::new(input, output)?;
     let key = call.sources([key], "key")?.remove(0);
     let passphrase = call.passphrase(source)?;
+    let is_stream = call.input.is_stream();
+    if is_stream && !force {
+        OldFile::inspect(&call.output, MayReplace::Nothing)?;
+    }
     let input = Input::open(call.input.clone())?;
-    let key = unlock(&SmallFile::read_for("-k", key, &KEY)?, passphrase)?;
+    let mut data = BufReader::new(input.raw()?);
+    let key = unlock(&SmallFile::read_for("-k", key, &KEY)?, || {
+        let passphrase = passphrase()?;
+        // A program that feeds the input may have a question of its own, as for `encrypt`.
+        if matches!(passphrase, Passphrase::Prompt) && !input.is_terminal() {
+            data.fill_buf().map_err(|error| Failure::cannot("read", input.place(), &error))?;
+        }
+        Ok(passphrase)
+    })?;
 
     let (place, public, purpose) = (call.output.clone(), key.public_key(), namespace.clone());
-    let may_replace = move || if force { Ok(()) } else { must_be_own(&place, &public, &purpose) };
+    let may_replace = move || match (force, is_stream) {
+        (true, _) => Ok(()),
+        (false, true) => OldFile::inspect(&place, MayReplace::Nothing).map(drop),
+        (false, false) => must_be_own(&place, &public, &purpose),
+    };
     may_replace()?;
     let mut output = Output::create(call.output, Readers::ByUmask)?;
     output.check_before_replacing(may_replace);
 
     input.prompt_for("data");
     input.expect_much();
-    let signature = sshsig::sign(&key, &namespace, input.raw()?);
+    let signature = sshsig::sign(&key, &namespace, data);
     output.write(signature.map_err(|fault| failure("sign", &call.input, fault))?.as_bytes())?;
     output.commit()
 }

@@ -16,8 +16,12 @@ use crate::signature::signers::Signers;
 use crate::signature::{minisign, sshsig};
 use crate::small_file::{Kind, SmallFile};
 
-const KEYS: Kind =
-    Kind { name: "a file of public keys", contents: "the public keys", max_len: 4 << 20 };
+const KEYS: Kind = Kind {
+    name: "a file of public keys",
+    contents: "the public keys",
+    max_len: 4 << 20,
+    is_secret: false,
+};
 
 enum Trusted {
     Ssh(Signers),

@@ -17,23 +17,22 @@ use crate::foreign::{Foreign, SALTED, START_LEN};
 use crate::input::Input;
 use crate::message::say;
 use crate::output::Output;
+use crate::passphrase;
 use crate::place::Place;
 use crate::progress::Progress;
-use crate::small_file::{Kind, SmallFile};
+use crate::small_file::SmallFile;
 use crate::text::{Secret, equal};
 
 const BUFFER_LEN: usize = 256 << 10;
 /// A whole number of blocks in each cipher.
 const BLOCK_LEN: usize = 16;
 
-const PASSPHRASE_FILE: Kind =
-    Kind { name: "a passphrase file", contents: "the passphrase", max_len: 64 << 10 };
 /// OpenSSL reads no more of a line.
 const MAX_PASSPHRASE_LEN: usize = 1023;
 
 /// What `-pass file:` takes: the first line, up to any zero byte.
 pub(crate) fn read_passphrase(place: Place) -> Result<Secret> {
-    let file = SmallFile::read_for("--passphrase-file", place, &PASSPHRASE_FILE)?;
+    let file = SmallFile::read_for("--passphrase-file", place, &passphrase::FILE)?;
     let is_inside = |&&byte: &&u8| equal(byte, b'\n') | equal(byte, 0) == 0;
     let len = file.bytes.iter().take(MAX_PASSPHRASE_LEN).take_while(is_inside).count();
     let line = &file.bytes[..len];

@@ -41,7 +41,7 @@ pub(crate) struct Terminal {
 
 struct Screen {
     file: File,
-    /// The settings from before the echo was first turned off.
+    /// The settings from before the first prompt.
     settings: OnceLock<Termios>,
 }
 
@@ -62,7 +62,16 @@ impl Terminal {
         Ok(Self { screen, keyboard, stop: DeferredStop::new() })
     }
 
+    /// Ctrl-D on an empty line gives [`ErrorKind::UnexpectedEof`].
     pub(crate) fn ask(&self, prompt: &str) -> io::Result<Secret> {
+        self.read_line(prompt, false)
+    }
+
+    pub(crate) fn ask_in_view(&self, prompt: &str) -> io::Result<Secret> {
+        self.read_line(prompt, true)
+    }
+
+    fn read_line(&self, prompt: &str, echo: bool) -> io::Result<Secret> {
         // Room for all of a line that is too long, lest the shell get the rest.
         let (mut line, mut len) = (Zeroizing::new(vec![0; 8 * MAX_LINE_LEN]), 0);
         let (mut screen, mut is_asked) = (&self.screen.file, false);
@@ -73,25 +82,31 @@ impl Terminal {
                 is_asked = false;
             }
             // A shell turns the echo on when a job stops, and leaves it on when that goes on.
-            if self.await_foreground()? || !is_asked || self.screen.echoes()? {
-                self.screen.hide()?;
+            if self.await_foreground()? || !is_asked || self.screen.echoes()? != echo {
+                self.screen.prepare(echo)?;
                 screen.write_all(prompt.as_bytes())?;
                 (len, is_asked) = (0, true);
             }
             match (&self.keyboard).read(&mut line[len..]) {
                 Ok(0) => {
                     self.screen.give_up();
-                    return Err(io::Error::other("its input ended"));
+                    return Err(match len {
+                        0 => io::Error::new(ErrorKind::UnexpectedEof, "its input ended"),
+                        _ => io::Error::other("its input ended inside a line"),
+                    });
                 }
                 Ok(count) => len += count,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(INTERVAL),
                 Err(error) => return Err(error),
             }
         }
-        screen.write_all(b"\n")?;
         line.truncate(len - 1);
         if line.len() > MAX_LINE_LEN {
+            self.screen.give_up();
             return Err(io::Error::other(format!("a line may have {MAX_LINE_LEN} bytes")));
+        }
+        if !echo {
+            screen.write_all(b"\n")?;
         }
         Ok(line)
     }
@@ -105,7 +120,7 @@ impl Terminal {
         if is_ignored(libc::SIGTTIN) {
             return Err(io::Error::other("another program has it"));
         }
-        say(format_args!("waiting to ask for a passphrase: bring this job to the foreground"));
+        say(format_args!("waiting to ask on the terminal: bring this job to the foreground"));
         while !self.screen.is_ours()? {
             thread::sleep(INTERVAL);
         }
@@ -128,14 +143,15 @@ impl Screen {
         Ok(tcgetattr(&self.file)?.local_modes.contains(LocalModes::ECHO))
     }
 
-    fn hide(&self) -> io::Result<()> {
+    fn prepare(&self, echo: bool) -> io::Result<()> {
         let _no_signal_meanwhile = interrupt::hold();
         let found = tcgetattr(&self.file)?;
-        let mut unseen = self.settings.get_or_init(|| found).clone();
-        unseen.local_modes.remove(LocalModes::ECHO | LocalModes::ECHONL);
-        unseen.local_modes.insert(LocalModes::ICANON | LocalModes::ISIG);
-        unseen.input_modes.insert(InputModes::ICRNL);
-        Ok(tcsetattr(&self.file, OptionalActions::Now, &unseen)?)
+        let mut wanted = self.settings.get_or_init(|| found).clone();
+        wanted.local_modes.set(LocalModes::ECHO, echo);
+        wanted.local_modes.remove(LocalModes::ECHONL);
+        wanted.local_modes.insert(LocalModes::ICANON | LocalModes::ISIG);
+        wanted.input_modes.insert(InputModes::ICRNL);
+        Ok(tcsetattr(&self.file, OptionalActions::Now, &wanted)?)
     }
 
     /// Says whether there was anything to restore.

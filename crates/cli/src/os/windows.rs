@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::windows::fs::{FileExt, OpenOptionsExt};
 use std::os::windows::io::AsHandle;
 use std::path::Path;
@@ -131,6 +131,16 @@ impl Terminal {
 
     pub(crate) fn ask(&self, prompt: &str) -> io::Result<Secret> {
         Ok(rpassword::prompt_password(prompt)?.into_bytes().into())
+    }
+
+    pub(crate) fn ask_in_view(&self, prompt: &str) -> io::Result<Secret> {
+        OpenOptions::new().write(true).open("CONOUT$")?.write_all(prompt.as_bytes())?;
+        // A console gives a line to each read, of no more than this.
+        let mut line = vec![0; 4096];
+        let len = File::open("CONIN$")?.read(&mut line)?;
+        let line =
+            line[..len].strip_suffix(b"\n").ok_or_else(|| io::Error::other("its input ended"))?;
+        Ok(line.strip_suffix(b"\r").unwrap_or(line).to_vec().into())
     }
 }
 

@@ -125,6 +125,28 @@ fn no_message_shows_a_key_or_a_password() {
 }
 
 #[test]
+fn a_key_in_place_of_any_file_is_not_quoted() {
+    let sandbox = Sandbox::new();
+    for secret in [KEY, crate::age::IDENTITY, &crate::age::IDENTITY.to_lowercase()] {
+        for call in [
+            "decrypt sealed -i",
+            "encrypt plain -R",
+            "encrypt -k key",
+            "keygen -y",
+            "verify plain -k",
+            "rekey --passphrase-file plain --to-key key",
+            "inspect",
+            "hash",
+            "hash -c",
+        ] {
+            let run = sandbox.run(&format!("{call} {secret}")).failure();
+            let message = text(&run.get_output().stderr);
+            assert!(message.contains("like a key") && !message.contains(&secret[20..30]), "{call}");
+        }
+    }
+}
+
+#[test]
 fn a_password_in_place_of_the_key_file_is_explained() {
     Sandbox::new().run("encrypt -k hunter2 plain").fails(1, "name of a file, not a password");
 }

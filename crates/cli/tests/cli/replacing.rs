@@ -57,8 +57,18 @@ fn a_key_of_any_kind_is_replaced_only_with_force() {
     let mut files = [encodings(KEY), encodings(&format!("# mine\n{IDENTITY}\n"))].concat();
     files.extend([data(16), data(32), under_passphrase("words", IDENTITY.as_bytes())]);
     files.push(include_bytes!("../../src/commands/speed/keys/rsa-2048.der").into());
+    // OpenPGP's three forms of a length, and PKCS #12 with none.
+    for (header, len) in [(&b"\x94\x58"[..], 88), (b"\x95\x05\x58", 1368), (b"\xc5\xc4\x98", 1368)]
+    {
+        files.push([header, b"\x04time\x16", &data(len - 6), b"\xb4\x03Ada"].concat());
+    }
+    files.push(b"\x30\x80\x02\x01\x03\x30\x80".into());
     files.extend(
         [
+            &IDENTITY.to_lowercase(),
+            "age-secret-key-pq-1qqq\n",
+            "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\n",
+            "untrusted comment: signify secret key\n",
             &format!("{KEY}\nthe key for backups\n"),
             "AAECAwQFBgcICQoLDA0ODw==\n",
             "AGE-PLUGIN-YUBIKEY-1QQQ\n",

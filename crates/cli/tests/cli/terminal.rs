@@ -205,3 +205,11 @@ fn a_name_in_a_list_of_checksums_cannot_drive_the_terminal() {
     command.stdout(terminal.stream()).assert().fails(1, "could not be read");
     assert_eq!(terminal.screen(), "a: OK\\u{1b}[8m: FAILED open or read\r\n");
 }
+
+#[test]
+fn the_name_of_a_file_that_is_hashed_cannot_drive_the_terminal() {
+    let (sandbox, terminal) = (Sandbox::new(), Terminal::new());
+    sandbox.write("a\x1b[8m", "");
+    sandbox.command("hash -a md5 a\x1b[8m").stdout(terminal.stream()).assert().succeeds();
+    assert_eq!(terminal.screen(), "d41d8cd98f00b204e9800998ecf8427e  a\\u{1b}[8m\r\n");
+}

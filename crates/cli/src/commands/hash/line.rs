@@ -17,10 +17,18 @@ use crate::{message, os};
 
 const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
 
-pub(super) fn checksum(arguments: &Hash, digest: &[u8], name: &OsStr) -> Vec<u8> {
-    let name = name.as_encoded_bytes();
-    let is_escaped = !arguments.zero && ESCAPES.iter().any(|(raw, _)| name.contains(raw));
-    let (lead, name) = spell(name, is_escaped);
+pub(super) fn checksum(
+    arguments: &Hash,
+    digest: &[u8],
+    name: &OsStr,
+    on_terminal: bool,
+) -> Vec<u8> {
+    let bytes = name.as_encoded_bytes();
+    let is_escaped = !arguments.zero && ESCAPES.iter().any(|(raw, _)| bytes.contains(raw));
+    let (lead, name) = match on_terminal {
+        true => spell(message::escape(name).as_bytes(), false),
+        false => spell(bytes, is_escaped),
+    };
     let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
     let end: &[u8] = if arguments.zero { b"\0" } else { b"\n" };
     if arguments.tag {

@@ -6,6 +6,7 @@ mod line;
 mod list;
 
 use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal};
 
 use algorithm::{Algorithm, Hasher};
 
@@ -67,7 +68,8 @@ fn digest_len(arguments: &Hash) -> Result<usize> {
 /// Says whether the file could be read. Only a failure to write is an error.
 fn print_checksum(arguments: &Hash, name: &OsStr, hasher: &mut Hasher, len: usize) -> Result<bool> {
     match Input::open(place_of(name)).and_then(|input| hasher.digest(&input, len)) {
-        Ok(digest) => write(&line::checksum(arguments, &digest, name)).map(|()| true),
+        Ok(digest) => write(&line::checksum(arguments, &digest, name, io::stdout().is_terminal()))
+            .map(|()| true),
         Err(failure) => {
             failure.report();
             Ok(false)

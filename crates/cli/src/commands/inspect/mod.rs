@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use report::Report;
 use zeroize::Zeroizing;
 
-use super::call::{Call, refuse_if_secret};
+use super::call::Call;
 use crate::args::{Inspect, context_bytes};
 use crate::failure::{Failure, Result};
 use crate::foreign::Foreign;
@@ -51,7 +51,6 @@ pub(super) fn run(Inspect { key, context, json, mut files }: Inspect) -> Result<
 }
 
 fn inspect(file: &Place, keys: &[(Key, Place)], context: &[u8]) -> Result<Report> {
-    refuse_if_secret(file)?;
     let input = Input::open(file.clone())?;
     input.prompt_for("the file");
     let (file_len, mut buffer) = (input.likely_len(), Zeroizing::new(vec![0; START_LEN]));

@@ -6,8 +6,8 @@ use std::iter;
 use std::path::PathBuf;
 
 use super::{leftovers, receipt, state_of};
-use crate::commands::call::refuse_if_secret;
 use crate::failure::{Failure, Result};
+use crate::input::Input;
 use crate::os;
 use crate::place::Place;
 
@@ -66,12 +66,11 @@ impl Name {
     /// Also gives the file's id, if it has several names. Not every file system has true ids.
     fn resolve(argument: PathBuf) -> Result<(Self, Option<(u64, u64)>)> {
         let place = Place::to_read(Some(argument.clone()));
-        refuse_if_secret(&place)?;
         let unreadable = |error| Failure::cannot("read", &place, &error);
         // Opening a FIFO would block.
         if place == Place::Stdin
             || place.is_stream()
-            || os::regular_len(&place.open().map_err(unreadable)?).is_none()
+            || os::regular_len(&Input::open(place.clone())?.duplicate()?).is_none()
         {
             return Err(Failure::new(format!("cannot rekey {place}: it is not a regular file")));
         }

@@ -51,6 +51,21 @@ fn a_passphrase_that_nobody_could_type_encrypts_nothing_and_is_named_when_it_fai
 }
 
 #[test]
+fn a_variable_with_a_line_end_or_a_mark_encrypts_nothing_and_opens_either_way() {
+    let sandbox = sandbox();
+    for value in ["words\r", "words\n", "\u{feff}words"] {
+        let run = |call| sandbox.command(call).env("WORDS", value).assert();
+        run("encrypt --passphrase-env WORDS plain -o out")
+            .fails(1, "line end or a byte order mark");
+        for passphrase in [value, "words"] {
+            sandbox.write("sealed", under_passphrase(passphrase, PLAIN));
+            assert_eq!(run("decrypt --passphrase-env WORDS sealed").succeeds(), PLAIN);
+        }
+    }
+    sandbox.assert_no_new_files();
+}
+
+#[test]
 fn a_passphrase_among_the_arguments_is_never_quoted() {
     let sandbox = sandbox();
     for (call, status, cause) in [
@@ -61,6 +76,8 @@ fn a_passphrase_among_the_arguments_is_never_quoted() {
         ("encrypt --passphrase=hunter2 plain", 2, "-p takes no value"),
         ("encrypt -phunter2 plain", 2, "-p takes no value"),
         ("encrypt --passphrase-file hunter2 plain", 1, "takes the name of a file"),
+        ("decrypt sealed --passphrase-env my hunter2", 2, "a word of the passphrase"),
+        ("sign -k key plain --passphrase-file my hunter2", 2, "a word of the passphrase"),
         ("decrypt -k hunter2 sealed", 1, "takes the name of a file"),
         ("decrypt -p hunter2 sealed", 2, "neither -p nor -a"),
         ("decrypt sealed AGE-SECRET-KEY-1hunter2", 2, "(a secret key)"),

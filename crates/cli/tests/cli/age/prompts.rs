@@ -106,6 +106,42 @@ fn the_prompt_of_a_program_that_feeds_the_input_comes_first() {
     assert_eq!(sandbox.pipe("decrypt --passphrase-file - out", b"words").succeeds(), PLAIN);
 }
 
+#[test]
+fn sign_also_lets_the_program_that_feeds_it_ask_first() {
+    if !kinds::has_ssh_keygen() {
+        return;
+    }
+    let (sandbox, mut terminal) = (sandbox(), Terminal::new());
+    kinds::ssh_keygen(&sandbox, "own", "-ted25519", "five words");
+    let script = "{ echo Token: > /dev/tty; head -n 1; } | evenkeel sign -k own -o plain.sig";
+    let child = start(&sandbox, &terminal, script);
+    terminal.wait_for("Token:");
+    terminal.assert_stays_without("Enter");
+    terminal.keyboard_and_screen.write_all(PLAIN).unwrap();
+    answer(&mut terminal, "Enter", "five words\n");
+    finish(child).succeeds();
+    sandbox.run("verify -k own.pub plain").succeeds();
+}
+
+#[test]
+fn a_file_of_secrets_that_is_the_terminal_is_typed_unseen() {
+    let sandbox = sandbox();
+    sandbox.write("k", seal(PLAIN));
+    sandbox.write("p", under_passphrase("three long words", PLAIN));
+    sandbox.run("encrypt -i key plain -o i").succeeds();
+    for (flags, secret) in [
+        ("-k - k", KEY.to_owned()),
+        ("--passphrase-file /dev/tty p", "three long words".to_owned()),
+        ("-i - i", format!("# mine\n\n{IDENTITY}")),
+    ] {
+        let mut terminal = Terminal::new();
+        let child = start(&sandbox, &terminal, &format!("evenkeel decrypt {flags}"));
+        answer(&mut terminal, "Ctrl-D", &format!("{secret}\n\x04"));
+        assert_eq!(finish(child).succeeds(), PLAIN);
+        assert!(echoes(&terminal) && !terminal.screen().contains(&secret[secret.len() - 8..]));
+    }
+}
+
 /// With job control, which takes its terminal from standard error.
 fn start_jobs(script: &str) -> (Sandbox, Terminal, Child) {
     let (sandbox, terminal) = (Sandbox::new(), Terminal::new());
@@ -142,6 +178,19 @@ fn a_prompt_in_the_background_obeys_sigterm_or_asks_in_the_foreground() {
         finish(child).code(status);
         assert_eq!(sandbox.path("out").exists(), status == 0);
     }
+}
+
+#[test]
+fn the_open_question_of_a_plugin_obeys_ctrl_z_and_sigterm_too() {
+    let (_sandbox, mut terminal, child) = start_jobs(&format!(
+        "export PATH={FIXTURES}/plugins:$PATH LOG=$PWD/log PLUGIN='say request-public Slot:'
+        evenkeel encrypt -j script plain -o out; bg; read; kill $(jobs -p); wait %1"
+    ));
+    terminal.wait_for("Slot:");
+    terminal.keyboard_and_screen.write_all(b"\x1a").unwrap();
+    terminal.wait_for("bring this job to the foreground");
+    terminal.keyboard_and_screen.write_all(b"\n").unwrap();
+    finish(child).code(143);
 }
 
 #[test]

@@ -27,6 +27,24 @@ fn only_a_signature_by_the_same_key_for_the_same_purpose_is_replaced() {
 }
 
 #[test]
+fn the_signature_of_a_stream_replaces_another_only_with_force() {
+    let sandbox = signed();
+    let first = sandbox.read("plain.sig");
+    sandbox.shell("mkfifo idle").succeeds();
+    for line in [
+        "false | evenkeel sign -k alice -o plain.sig",
+        "evenkeel sign -k alice -o plain.sig < /dev/null",
+        // It would wait for ever if anything were read first.
+        "evenkeel sign -k idle <(false) -o plain.sig",
+    ] {
+        sandbox.shell(line).fails(1, "the input is a stream");
+        assert_eq!(sandbox.read("plain.sig"), first);
+    }
+    sandbox.pipe("sign -k alice -o plain.sig --force", b"new").succeeds();
+    sandbox.pipe("verify -k alice.pub -s plain.sig", b"new").succeeds();
+}
+
+#[test]
 fn a_file_that_appears_meanwhile_is_kept() {
     let sandbox = signed();
     let mut child = sandbox.spawn("sign -k alice -o late");
