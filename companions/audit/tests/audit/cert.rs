@@ -194,7 +194,7 @@ fn a_distrusted_issuer_is_found_anywhere_in_the_chain_and_by_the_leafs_date() {
     ca.dir.write("own.yml", "- organizations: [Old*]\n  reason: we retired it");
     assert_eq!(chain("Old Office", "20260101000000", "--distrusted own.yml"), "distrusted_issuer");
     ca.dir.write("own.yml", "- organization: [Old*]");
-    ca.dir.refuses("cert chain.pem --distrusted own.yml", "unknown field");
+    ca.dir.refuses("cert chain.pem --roots root.pem --distrusted own.yml", "unknown field");
 }
 
 #[test]

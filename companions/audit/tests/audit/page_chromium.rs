@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
 use rustls::pki_types::pem::PemObject;
@@ -176,12 +175,10 @@ fn upgrades_preloads_styles_and_mixed_content_fare_as_in_chromium() {
         site.address.port()
     );
     let mut command = ca.dir.tool(need!(find("chromium")), &flags);
-    command
-        .arg("--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND")
-        .stderr(Stdio::null());
-    let _browser = Running::start(&mut command);
+    command.arg("--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND");
     let got = |host: &str| describe(seen.lock().unwrap().get(host).map(String::as_str));
-    wait_for("every frame to load", || (got("done") != "no request").then_some(()));
+    // By then every frame has loaded.
+    let _browser = Running::until(&mut command, |_| got("done") != "no request");
     let mut differences = Vec::new();
     for (number, (headers, html, (expected, _))) in CASES.iter().enumerate() {
         let theirs = || got(&format!("c{number}"));

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::ssh_facts::SCAN;
+use crate::support::certificates::Authority;
 use crate::support::sshd::{ED25519, Sshd, greeting};
 use crate::support::{Dir, Endpoint, assert_has, find, need, output, peer, program};
 
@@ -124,10 +125,11 @@ fn no_cell_of_csv_is_a_formula() {
 #[test]
 fn a_reader_that_leaves_early_is_no_error() {
     // The report must be longer than any buffer.
-    let (dir, sources) = (Dir::new(), "absent.pem ".repeat(500));
+    let (dir, sources) = (need!(Authority::new()).dir, "absent.pem ".repeat(500));
     for form in ["json", "csv"] {
         let (_, closed) = std::io::pipe().unwrap();
-        let mut command = dir.command(&format!("cert {sources} --output-type {form}"));
+        let mut command =
+            dir.command(&format!("cert {sources} --roots root.pem --output-type {form}"));
         let ran = command.stdout(closed).output().unwrap();
         assert_eq!((ran.status.code(), ran.stderr), (Some(1), vec![]), "{form}");
     }

@@ -195,9 +195,11 @@ fn a_baseline_excuses_neither_what_is_unknown_nor_a_waiver_that_has_ended() {
 
 #[test]
 fn what_cannot_be_a_baseline_is_refused() {
-    let dir = Dir::new();
+    let dir = need!(Authority::new()).dir;
     dir.refuses("cert absent.pem --baseline base.json", "--update-baseline makes it");
-    dir.run("cert absent.pem --baseline base.json --update-baseline -o changes.json");
+    dir.run(
+        "cert absent.pem --roots root.pem --baseline base.json --update-baseline -o changes.json",
+    );
     dir.refuses("cert absent.pem --baseline changes.json", "has only changes");
     dir.refuses("cert absent.pem --baseline base.json -o base.json", "which is an input");
     dir.refuses("cert absent.pem --baseline absent.pem --update-baseline", "which is an input");
@@ -209,11 +211,11 @@ fn what_cannot_be_a_baseline_is_refused() {
 fn the_days_that_a_certificate_has_left_are_no_change_but_its_end_is() {
     let ca = need!(Authority::new());
     ca.leaf("a", SUMMER, "DNS:a.test");
-    ca.dir.run("cert a.pem --at 2026-08-20 -o base.json");
+    ca.dir.run("cert a.pem --roots root.pem --at 2026-08-20 -o base.json");
     assert!(ca.dir.read("base.json").contains("expires_soon"));
-    let ran = ca.dir.run("cert a.pem --at 2026-08-25 --baseline base.json");
+    let ran = ca.dir.run("cert a.pem --roots root.pem --at 2026-08-25 --baseline base.json");
     assert_eq!(ran.reports(), [Value::Null; 0]);
-    let ran = ca.dir.run("cert a.pem --at 2026-09-05 --baseline base.json");
+    let ran = ca.dir.run("cert a.pem --roots root.pem --at 2026-09-05 --baseline base.json");
     assert!(ran.status == 1 && checks(&ran.reports()[0], "failure").contains(&"expired"));
     assert_has(&ran.reports()[0]["changes"]["gone"], "expires_soon");
 }

@@ -193,6 +193,11 @@ fn the_smallest_group_is_found_behind_a_fallback_and_behind_a_floor() {
     current.dir.write("etc/moduli", &large);
     old.dir.write("moduli", &large);
     let real = old.listen();
+    if scan(&real)["server_banner"].as_str().unwrap().starts_with("SSH-2.0-OpenSSH_1") {
+        return evenkeel_testkit::skip(
+            "this needs the fallback of a system sshd before version 10",
+        );
+    }
     for kex in [GEX.to_owned(), format!("curve25519-sha256,{GEX}")] {
         old.configure(&format!(
             "ModuliFile {}\nKexAlgorithms {kex}",

@@ -230,7 +230,7 @@ fn redirects_end_at_the_limit_and_at_other_schemes() {
 fn the_async_client_does_the_same_on_any_thread() {
     let Some(site) = Site::start() else { return };
     let first = redirects(&site, 302, &[("http://127.0.0.1", ""), ("http://127.0.0.1", "")]);
-    let client = Client::new(reqwest::Client::builder().no_proxy()).unwrap();
+    let client = Client::new(reqwest::Client::builder().no_proxy().tls_certs_only([])).unwrap();
     let chain = Chain::new(Policy::default(), &url("https://shop.example/plans/?age=40"));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     let task = runtime

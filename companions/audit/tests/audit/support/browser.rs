@@ -80,13 +80,8 @@ impl Browser {
         if !self.session.is_null() {
             request["sessionId"] = self.session.clone();
         }
-        self.process
-            .0
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(format!("{request}\0").as_bytes())
-            .unwrap();
+        // If the browser has ended, `receive` says why.
+        let _ = self.process.0.stdin.as_mut().unwrap().write_all(format!("{request}\0").as_bytes());
         loop {
             let mut message = self.receive();
             if message["id"] == 1 {

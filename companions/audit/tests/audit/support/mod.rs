@@ -62,7 +62,7 @@ fn present(path: Option<PathBuf>, name: &str) -> Option<PathBuf> {
 /// The standard output of a tool that must succeed.
 #[track_caller]
 pub(crate) fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap();
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -204,7 +204,14 @@ pub(crate) struct Endpoint {
 impl Endpoint {
     /// `handle` also gets the number of the connection, from 0.
     pub(crate) fn on(ip: &str, handle: impl Fn(TcpStream, usize) + Send + Sync + 'static) -> Self {
-        let listener = TcpListener::bind((ip, 0)).unwrap();
+        Self::at(SocketAddr::new(ip.parse().unwrap(), 0), handle)
+    }
+
+    pub(crate) fn at(
+        address: SocketAddr,
+        handle: impl Fn(TcpStream, usize) + Send + Sync + 'static,
+    ) -> Self {
+        let listener = TcpListener::bind(address).unwrap();
         let endpoint = Self { address: listener.local_addr().unwrap(), count: Arc::default() };
         let (count, handle) = (endpoint.count.clone(), Arc::new(handle));
         std::thread::spawn(move || {
@@ -254,11 +261,11 @@ pub(crate) struct Running(pub(crate) Child);
 
 impl Running {
     pub(crate) fn start(command: &mut Command) -> Self {
-        Self(command.spawn().unwrap())
+        Self(command.spawn().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")))
     }
 
     /// Waits until `is_ready`, which sees the standard error so far. An end before that panics.
-    fn until(command: &mut Command, is_ready: impl Fn(&str) -> bool) -> Self {
+    pub(crate) fn until(command: &mut Command, is_ready: impl Fn(&str) -> bool) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut server = Self::start(command.stderr(log.reopen().unwrap()));
         wait_for(&format!("{command:?}"), || {

@@ -10,16 +10,18 @@ use super::{Dir, find, output, unused_address};
 pub(crate) struct Postgres {
     dir: Dir,
     pg_ctl: PathBuf,
+    pub(crate) psql: PathBuf,
     pub(crate) address: SocketAddr,
     pub(crate) url: String,
 }
 
 impl Postgres {
     pub(crate) fn start() -> Option<Self> {
-        let address = unused_address();
+        let (address, pg_ctl, psql) = (unused_address(), find("pg_ctl")?, find("psql")?);
         let server = Self {
             dir: Dir::new(),
-            pg_ctl: find("pg_ctl")?,
+            pg_ctl,
+            psql,
             address,
             url: format!("postgres://audit:secret-word@{address}/postgres"),
         };

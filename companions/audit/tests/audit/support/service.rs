@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use super::postgres::Postgres;
-use super::{Dir, Running, find, output, wait_for};
+use super::{Dir, Running, output, wait_for};
 
 /// A database with one token of each role.
 pub(crate) struct Site {
@@ -57,8 +57,8 @@ impl Site {
     }
 
     pub(crate) fn sql(&self, script: &str) {
-        if self.postgres.is_some() {
-            output(self.dir.tool(find("psql").unwrap(), &self.database).args(["-Xc", script]));
+        if let Some(postgres) = &self.postgres {
+            output(self.dir.tool(&postgres.psql, &self.database).args(["-Xc", script]));
         } else {
             let file = rusqlite::Connection::open(self.dir.path(&self.database)).unwrap();
             file.execute_batch(script).unwrap();

@@ -26,6 +26,12 @@ impl Sshd {
     pub(crate) fn new(keys: &[&str], config: &str) -> Option<Arc<Self>> {
         let (program, keygen) = (find("sshd")?, find("ssh-keygen")?);
         let (dir, parts) = (Dir::new(), String::new());
+        let make_dsa =
+            || dir.tool(&keygen, "-t dsa -f dsa-1024 -N").arg("").output().unwrap().status;
+        if keys.contains(&"dsa-1024") && !make_dsa().success() {
+            evenkeel_testkit::skip("this OpenSSH has no DSA");
+            return None;
+        }
         Some(Self { dir, program, keygen, parts, keys: Mutex::default() }.with(keys, config))
     }
 
