@@ -2,6 +2,7 @@
 
 mod raw;
 
+use std::collections::HashSet;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
@@ -18,6 +19,9 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::clock;
 use crate::net::Host;
+
+/// How many addresses a name may have if each is to be checked.
+const MOST_ADDRESSES: usize = 32;
 
 const ONLY_REFERS: &str = "the DNS server only refers to another: give a recursive one";
 
@@ -78,6 +82,17 @@ impl Dns {
         let addresses = look_up().with_context(|| format!("cannot resolve {name}"))?;
         ensure!(!addresses.is_empty(), "cannot resolve {name}: it has no address");
         Ok(addresses.iter().map(IpAddr::to_canonical).collect())
+    }
+
+    /// The same, each once. Too many are an error, since a verdict on some would pass for one on all.
+    pub(crate) fn addresses_to_check(&self, host: &Host) -> Result<Vec<IpAddr>> {
+        let (mut addresses, mut seen) = (self.addresses(host)?, HashSet::new());
+        addresses.retain(|&address| seen.insert(address));
+        ensure!(
+            addresses.len() <= MOST_ADDRESSES,
+            "{host} has over {MOST_ADDRESSES} addresses, which is the limit: give each as a target"
+        );
+        Ok(addresses)
     }
 
     /// The system's call cannot be cancelled, so it is left behind on a thread of its own.

@@ -9,9 +9,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::text::quoted;
 
-/// How many of a host's addresses are tried.
-pub(crate) const MOST_ADDRESSES: usize = 8;
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Host {
     Address(IpAddr),

@@ -10,7 +10,7 @@ use super::certificate::Certificate;
 use super::handshake::{self, Handshake, Keys};
 use super::source;
 use crate::dns::Dns;
-use crate::net::{Connection, Host, MOST_ADDRESSES};
+use crate::net::{Connection, Host};
 use crate::report::Findings;
 use crate::report::Severity::Warning;
 
@@ -34,15 +34,10 @@ pub(super) fn chains(
     findings: &mut Findings,
 ) -> Result<Vec<Chain>> {
     // Resolvers rotate them, and a report should not change with that.
-    let mut addresses = dns.addresses(host)?;
+    let mut addresses = dns.addresses_to_check(host)?;
     addresses.sort();
-    addresses.dedup();
-    if addresses.len() > MOST_ADDRESSES {
-        let message = format!("Only the first {MOST_ADDRESSES} addresses were checked");
-        findings.add(Warning, "unchecked_address", message);
-    }
     let (mut chains, mut unreachable, mut failed) = (Vec::<Chain>::new(), Vec::new(), Vec::new());
-    for address in addresses.into_iter().take(MOST_ADDRESSES).map(|ip| SocketAddr::new(ip, port)) {
+    for address in addresses.into_iter().map(|ip| SocketAddr::new(ip, port)) {
         match Connection::open(address, dns.timeout).map(|it| at_address(it, name, dns)) {
             Err(error) => unreachable.push(format!("{error:#}")),
             Ok(Err(error)) => failed.push(format!("at {address}, {error:#}")),

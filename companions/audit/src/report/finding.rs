@@ -82,6 +82,12 @@ impl Finding {
         }
     }
 
+    /// The same finding, with its place in the message.
+    pub(crate) fn at(&self, place: &str) -> Self {
+        let message = format!("At {place}: {}", self.message);
+        Self { message, items: self.parts().to_vec(), ..self.clone() }
+    }
+
     /// The message, with what the waivers have to say.
     pub(super) fn text(&self) -> String {
         let remark = |Terms { reason, expires, expired }: &Terms| match (expired, self.waived) {

@@ -14,6 +14,7 @@ use super::store::Target;
 use crate::net;
 use crate::report::{Finding, INCOMPLETE, Severity, to_json};
 
+/// Of a name with several servers: the address and grade of the worst, and the rest of them all.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Summary {
     pub(super) ip: String,
@@ -22,7 +23,7 @@ pub(super) struct Summary {
     /// None if the host could not be scanned.
     pub(super) grade: Option<String>,
     pub(super) banner: String,
-    /// The SHA-256 of each family's host key.
+    /// The SHA-256 of each family's host keys.
     pub(super) keys: BTreeMap<String, String>,
     /// Failures and warnings.
     pub(super) findings: Vec<Finding>,
@@ -41,20 +42,36 @@ impl Summary {
             error: Option<String>,
             compliance: Compliance,
             findings: Vec<Finding>,
+            #[serde(default)]
+            other_servers: Vec<Stored>,
         }
         #[derive(Deserialize)]
         struct Compliance {
             grade: Option<String>,
         }
-        let Stored { ip, hostname, port, server_banner, keys, error, compliance, mut findings } =
-            serde_json::from_str(report)?;
+        let worst: Stored = serde_json::from_str(report)?;
+        let (mut banners, mut keys) = (BTreeSet::new(), BTreeMap::<_, BTreeSet<_>>::new());
+        let mut findings = worst.findings.clone();
+        for server in [&worst].into_iter().chain(&worst.other_servers) {
+            banners.extend(Some(server.server_banner.clone()).filter(|it| !it.is_empty()));
+            for (family, key) in &server.keys {
+                let digest = key["fingerprints"]["sha256"].as_str().unwrap_or("").replace(':', "");
+                keys.entry(family.clone()).or_default().insert(digest);
+            }
+            for finding in &server.findings {
+                if finding.without(&findings).is_some() {
+                    findings.push(finding.at(&server.ip));
+                }
+            }
+        }
         findings.retain(|finding| finding.severity != Severity::Info);
+        findings.sort_by_key(|finding| finding.severity);
+        let join = |all: BTreeSet<String>| Vec::from_iter(all).join(", ");
+        let keys = keys.into_iter().map(|(family, all)| (family, join(all))).collect();
+        let Stored { ip, hostname, port, error, compliance, .. } = worst;
         // Schema 1 has an F beside an error.
         let grade = compliance.grade.filter(|_| error.is_none());
-        let digest =
-            |key: Value| key["fingerprints"]["sha256"].as_str().unwrap_or("").replace(':', "");
-        let keys = keys.into_iter().map(|(family, key)| (family, digest(key))).collect();
-        Ok((Self { ip, hostname, grade, banner: server_banner, keys, findings }, port))
+        Ok((Self { ip, hostname, grade, banner: join(banners), keys, findings }, port))
     }
 
     pub(super) fn count(&self, severity: Severity) -> usize {

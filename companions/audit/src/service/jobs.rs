@@ -1,23 +1,27 @@
 //! The life of a job: what is checked before it is queued, and what is recorded at its end.
+//!
+//! A job is leased once for each address of its target. So the allow-list, the time of a lease and the
+//! size of a result hold for each address, and a worker that scans only `target` leaves none out.
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use axum::http::StatusCode;
 use evenkeel::rand::{Generator, OsGenerator};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::allow::AllowList;
-use super::database::Database;
+use super::database::{Database, Transaction};
 use super::refusal::Refusal;
 use super::store::{self, Job, Outcome, Progress, Target, Totals};
 use super::tokens::{self, Role};
 use super::worker::{Queue, Work};
 use crate::dns::Dns;
-use crate::net::{Host, MOST_ADDRESSES};
+use crate::net::Host;
 use crate::ssh::{self, Facts, Policy};
 use crate::{clock, report, text};
 
@@ -30,10 +34,10 @@ pub(super) struct Limits {
     /// The jobs that may wait or run
     #[arg(long, value_name = "N", default_value = "100000", value_parser = clap::value_parser!(i64).range(1..))]
     queue_limit: i64,
-    /// How long a worker has for a job before another gets it
+    /// How long a worker has for one address of a job before another gets it
     #[arg(long, value_name = "SECONDS", default_value = "180", value_parser = clock::parse_seconds)]
     lease: Duration,
-    /// How many leases a job gets before it is an error
+    /// How many leases an address gets before it is an error
     #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(i64).range(1..))]
     attempts: i64,
 }
@@ -82,17 +86,17 @@ impl Service {
             let message = format!("the rate limit is {} a minute", text::count(rate_limit, "scan"));
             bail!(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message).retry_after(seconds));
         }
-        let mut addresses = self.dns.addresses(host).map_err(Refusal::bad_request)?;
-        addresses.retain(|&address| self.allowed.contains(address));
-        addresses.truncate(MOST_ADDRESSES);
-        if addresses.is_empty() {
+        let addresses = self.dns.addresses_to_check(host).map_err(Refusal::bad_request)?;
+        // The others stay in the job, so that the name cannot pass without them. No worker gets them.
+        if !addresses.iter().any(|&address| self.allowed.contains(address)) {
             bail!(Refusal::new(
                 StatusCode::FORBIDDEN,
                 format!("{host} is not in this server's allow-list")
             ));
         }
+        let hostname = host.name().map(String::from);
         let (uuid, target) =
-            (new_uuid()?, Target { hostname: host.name().map(String::from), port, addresses });
+            (new_uuid()?, Target { hostname, port, addresses, scans: BTreeMap::new() });
         if !self
             .database
             .transaction(|sql| store::add(sql, &uuid, &target, owner, is_batch, queue_limit))?
@@ -131,43 +135,57 @@ impl Service {
         }))
     }
 
-    /// Why a job that has just been leased is not to be run. The list may have shrunk since its check.
-    fn objection(&self, job: &mut Job) -> Option<String> {
-        job.target.addresses.retain(|&address| self.allowed.contains(address));
-        if job.attempts > self.limits.attempts {
-            return Some(format!(
-                "no worker gave a result in {}",
-                text::count(job.attempts - 1, "attempt")
-            ));
+    /// Why an address that has just been leased is not to be scanned.
+    fn objection(&self, peer: SocketAddr, attempts: i64) -> Option<String> {
+        if !self.allowed.contains(peer.ip()) {
+            return Some(format!("{} is not in this server's allow-list", peer.ip()));
         }
-        job.target.addresses.is_empty().then(|| "the target has left the allow-list".into())
+        let is_spent = attempts > self.limits.attempts;
+        is_spent
+            .then(|| format!("no worker gave a result in {}", text::count(attempts - 1, "attempt")))
     }
 
-    fn conclude(&self, job: &Job, mut facts: Facts) -> Result<Outcome> {
+    /// Takes the facts of the address that was leased. The last one ends the job.
+    fn record(
+        &self,
+        sql: &dyn Transaction,
+        mut job: Job,
+        worker: &str,
+        mut facts: Facts,
+    ) -> Result<()> {
+        let peer = next_address(&job)?;
+        if facts.ip.is_empty() && facts.error.is_some() {
+            (facts.ip, facts.port) = (peer.ip().to_string(), peer.port());
+        }
+        if facts.port != peer.port() || facts.ip.parse() != Ok(peer.ip()) {
+            bail!(Refusal::bad_request("the result's ip and port are not those of the job"));
+        }
+        facts.hostname = job.target.hostname.clone().unwrap_or(facts.hostname);
+        job.target.scans.insert(peer.ip(), facts);
+        match job.target.next() {
+            Some(_) => store::put_back(sql, &job),
+            None => store::end(sql, &job, worker, self.conclude(&job)?),
+        }
+    }
+
+    /// A client reads one report, so that is the one of the worst server.
+    fn conclude(&self, job: &Job) -> Result<Outcome> {
         #[derive(Serialize)]
         struct Stored<'a, R> {
             uuid: &'a str,
             status: &'a str,
             #[serde(flatten)]
-            report: R,
+            worst: &'a R,
+            other_servers: &'a [R],
         }
-        let Target { hostname, port, addresses } = &job.target;
-        if facts.ip.is_empty() && facts.error.is_some() {
-            (facts.ip, facts.port) =
-                (addresses.first().map(ToString::to_string).unwrap_or_default(), *port);
-        }
-        if facts.port != *port || !facts.ip.parse().is_ok_and(|ip| addresses.contains(&ip)) {
-            bail!(Refusal::bad_request("the result's ip and port are not those of the job"));
-        }
-        facts.hostname = hostname.clone().unwrap_or(facts.hostname);
-        let report = ssh::judge(facts, &self.policy);
-        let grade = report.compliance.grade;
+        let servers = ssh::combine(&job.target.scans).into_iter();
+        let mut reports = Vec::from_iter(servers.map(|facts| ssh::judge(facts, &self.policy)));
+        reports.sort_by_key(|report| ssh::rank(report.compliance.grade));
+        let (worst, other_servers) = reports.split_first().context("the job has no scan")?;
+        let grade = worst.compliance.grade;
         let state = if grade.is_some() { "COMPLETED" } else { "ERRORED" };
-        Ok(Outcome {
-            state,
-            grade,
-            report: report::to_json(&Stored { uuid: &job.uuid, status: state, report })?,
-        })
+        let stored = Stored { uuid: &job.uuid, status: state, worst, other_servers };
+        Ok(Outcome { state, grade, report: report::to_json(&stored)? })
     }
 }
 
@@ -179,44 +197,45 @@ impl Queue for Service {
         }
         loop {
             let next = self.database.transaction(|sql| {
-                let Some(mut job) =
+                let Some(job) =
                     store::lease(sql, worker, self.limits.lease.as_millis().try_into()?)?
                 else {
                     return Ok(Break(None));
                 };
-                let Some(cause) = self.objection(&mut job) else { return Ok(Break(Some(job))) };
-                log::warn!("job {} is given up: {cause}", job.uuid);
-                store::end(sql, &job.uuid, worker, |job| self.conclude(job, Facts::failed(cause)))?;
-                Ok(Continue(()))
+                let peer = next_address(&job)?;
+                let Some(cause) = self.objection(peer, job.attempts) else {
+                    let Job { uuid, target: Target { hostname, .. }, .. } = job;
+                    return Ok(Break(Some(Work { uuid, hostname, sockets: [peer] })));
+                };
+                log::warn!("{peer} of job {} is given up: {cause}", job.uuid);
+                self.record(sql, job, worker, Facts::failed_at(peer, cause)).map(Continue)
             })?;
-            if let Break(job) = next {
-                return Ok(job.map(as_work));
+            if let Break(work) = next {
+                return Ok(work);
             }
         }
     }
 
     /// A worker that missed the answer may send its result again. Only the first is recorded.
     fn give(&self, worker: &str, uuid: &str, facts: &Facts) -> Result<()> {
-        let refusal = self.database.transaction(|sql| {
-            if store::end(sql, uuid, worker, |job| self.conclude(job, facts.clone()))? {
-                return Ok(None);
+        let no_lease =
+            || Refusal::new(StatusCode::CONFLICT, "this worker does not hold the job's lease");
+        self.database.transaction(|sql| match store::lock(sql, uuid)? {
+            Some(job) if facts.ip.parse().is_ok_and(|ip| job.target.scans.contains_key(&ip)) => {
+                Ok(())
             }
-            Ok(match store::progress(sql, uuid)? {
-                Some(Progress::Ended { worker: earlier, .. }) if earlier == worker => None,
-                Some(_) => Some(Refusal::new(
-                    StatusCode::CONFLICT,
-                    "this worker does not hold the job's lease",
-                )),
-                None => Some(no_such_job()),
-            })
-        })?;
-        refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
+            Some(job) if job.is_leased_to(worker) => self.record(sql, job, worker, facts.clone()),
+            _ => match store::progress(sql, uuid)? {
+                Some(Progress::Ended { worker: last, .. }) if last == worker => Ok(()),
+                Some(_) => bail!(no_lease()),
+                None => bail!(no_such_job()),
+            },
+        })
     }
 }
 
-fn as_work(Job { uuid, target: Target { hostname, port, addresses }, .. }: Job) -> Work {
-    let sockets = addresses.into_iter().map(|address| SocketAddr::new(address, port)).collect();
-    Work { uuid, hostname, sockets }
+fn next_address(job: &Job) -> Result<SocketAddr> {
+    job.target.next().context("a job in the queue has no address left")
 }
 
 fn no_such_job() -> Refusal {

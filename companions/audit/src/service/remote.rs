@@ -110,7 +110,6 @@ impl Queue for Remote {
         let work: Work = serde_json::from_value(answer["work"].clone())
             .context("the server's job is malformed")?;
         ensure!(tokens::is_name(&work.uuid), "the server's job has no uuid");
-        ensure!(!work.sockets.is_empty(), "the server's job has no address");
         Ok(Some(work))
     }
 

@@ -142,9 +142,8 @@ fn work(call: &Call) -> Result<String> {
     };
     let mut fields = serde_json::to_value(&work)?;
     // An address that was checked, and never the name, which could lead elsewhere by now.
-    if let Some(first) = work.sockets.first() {
-        (fields["target"], fields["port"]) = (first.ip().to_string().into(), first.port().into());
-    }
+    let [peer] = work.sockets;
+    (fields["target"], fields["port"]) = (peer.ip().to_string().into(), peer.port().into());
     Ok(json!({ "work": fields }).to_string())
 }
 

@@ -1,14 +1,14 @@
 //! The queue and the results, in SQL. Each function is a part of its caller's transaction.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::database::Transaction;
 use super::history;
-use crate::ssh::GRADES;
+use crate::ssh::{Facts, GRADES};
 
 /// Stored as JSON.
 #[derive(Serialize, Deserialize)]
@@ -17,17 +17,37 @@ pub(super) struct Target {
     pub(super) port: u16,
     /// A worker connects to these and resolves nothing, so a name cannot change after its check.
     pub(super) addresses: Vec<IpAddr>,
+    /// Of the addresses that are done.
+    #[serde(default)]
+    pub(super) scans: BTreeMap<IpAddr, Facts>,
+}
+
+impl Target {
+    /// The one that the job's lease is for.
+    pub(super) fn next(&self) -> Option<SocketAddr> {
+        let address = self.addresses.iter().find(|address| !self.scans.contains_key(address))?;
+        Some(SocketAddr::new(*address, self.port))
+    }
 }
 
 pub(super) struct Job {
     pub(super) uuid: String,
     pub(super) target: Target,
+    /// The leases that the next address has had.
     pub(super) attempts: i64,
+    /// Who was given it last.
+    worker: String,
 }
 
 impl Job {
-    fn read((uuid, target, attempts): (String, String, i64)) -> Result<Self> {
-        Ok(Self { uuid, target: serde_json::from_str(&target)?, attempts })
+    fn read((uuid, target, attempts, worker): (String, String, i64, String)) -> Result<Self> {
+        Ok(Self { uuid, target: serde_json::from_str(&target)?, attempts, worker })
+    }
+
+    /// A lease that was taken without a name is that of any worker with the token.
+    pub(super) fn is_leased_to(&self, worker: &str) -> bool {
+        self.attempts > 0
+            && [worker, worker.trim_end_matches(|c| c != '/')].contains(&&*self.worker)
     }
 }
 
@@ -71,7 +91,7 @@ pub(super) fn lease(sql: &dyn Transaction, worker: &str, milliseconds: i64) -> R
     let lease = "UPDATE queue SET worker = $1, attempts = attempts + 1, due = {now} + $2
         WHERE uuid = (SELECT uuid FROM queue WHERE batch = $3 AND due <= {now}
             ORDER BY due LIMIT 1 {skip_locked})
-        RETURNING uuid, target, attempts";
+        RETURNING uuid, target, attempts, worker";
     for batch in [0, 1] {
         if let Some(row) = sql.row(lease, &[worker.into(), milliseconds.into(), batch.into()])? {
             return Job::read(row).map(Some);
@@ -80,22 +100,24 @@ pub(super) fn lease(sql: &dyn Transaction, worker: &str, milliseconds: i64) -> R
     Ok(None)
 }
 
-/// Moves a job from the queue to the results, unless it has gone or been given to another worker.
-/// `conclude` sees the job first. If that fails, so must the transaction.
-pub(super) fn end(
-    sql: &dyn Transaction,
-    uuid: &str,
-    worker: &str,
-    conclude: impl FnOnce(&Job) -> Result<Outcome>,
-) -> Result<bool> {
-    // A lease that was taken without a name is that of any worker with the token.
-    let nameless = worker.trim_end_matches(|c| c != '/');
-    let take = "DELETE FROM queue WHERE uuid = $1 AND worker IN ($2, $3) AND attempts > 0
-        RETURNING target, attempts, owner";
-    let holders = [uuid.into(), worker.into(), nameless.into()];
-    let Some((target, attempts, owner)) = sql.row(take, &holders)? else { return Ok(false) };
-    let job = Job::read((uuid.into(), target, attempts))?;
-    let Outcome { state, grade, report } = conclude(&job)?;
+/// Keeps other transactions from the job, if it is in the queue.
+pub(super) fn lock(sql: &dyn Transaction, uuid: &str) -> Result<Option<Job>> {
+    let lock = "UPDATE queue SET worker = worker WHERE uuid = $1
+        RETURNING uuid, target, attempts, worker";
+    sql.row(lock, &[uuid.into()])?.map(Job::read).transpose()
+}
+
+/// Saves a job that was leased or locked, and puts it back at its first place for its next address.
+pub(super) fn put_back(sql: &dyn Transaction, job: &Job) -> Result<()> {
+    let save = "UPDATE queue SET target = $1, attempts = 0, due = created WHERE uuid = $2";
+    sql.run(save, &[serde_json::to_string(&job.target)?.into(), job.uuid.as_str().into()]).map(drop)
+}
+
+/// Moves a job that was leased or locked from the queue to the results.
+pub(super) fn end(sql: &dyn Transaction, job: &Job, worker: &str, outcome: Outcome) -> Result<()> {
+    let (uuid, Outcome { state, grade, report }) = (job.uuid.as_str(), outcome);
+    let take = "DELETE FROM queue WHERE uuid = $1 RETURNING owner";
+    let (owner,) = sql.row(take, &[uuid.into()])?.context("the job has left the queue")?;
     let [host, summary] = history::columns(sql, &job.target, &report)?.map(Into::into);
     let values = [uuid.into(), state.into(), owner, worker.into(), report.into(), host, summary];
     sql.run("INSERT INTO results VALUES ($1, $2, $3, $4, {now}, $5, $6, $7)", &values)?;
@@ -105,7 +127,7 @@ pub(super) fn end(
         "UPDATE totals SET total = total + 1 WHERE name IN ($1, $2)",
         &[state.into(), grade.unwrap_or(state).into()],
     )?;
-    Ok(true)
+    Ok(())
 }
 
 pub(super) fn progress(sql: &dyn Transaction, uuid: &str) -> Result<Option<Progress>> {

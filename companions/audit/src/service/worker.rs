@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::refusal::Refusal;
@@ -22,8 +22,8 @@ const PATIENCE: Duration = Duration::from_secs(600);
 pub(super) struct Work {
     pub(super) uuid: String,
     pub(super) hostname: Option<String>,
-    /// The addresses of one host, in the order to try them.
-    pub(super) sockets: Vec<SocketAddr>,
+    /// A job is leased again for each further address.
+    pub(super) sockets: [SocketAddr; 1],
 }
 
 pub(super) trait Queue: Sync {
@@ -47,19 +47,8 @@ fn work(queue: &impl Queue, scanner: &Scanner<'_>) -> Result<()> {
         let next = queue.take(&id);
         let is_away = next.is_err();
         match next {
-            Ok(Some(work)) => {
-                let port = work
-                    .sockets
-                    .first()
-                    .context("the server gave a job without an address")?
-                    .port();
-                let addresses = || Ok(work.sockets.iter().map(SocketAddr::ip).collect());
-                deliver(
-                    queue,
-                    &id,
-                    &work.uuid,
-                    &scanner.scan(work.hostname.as_deref(), port, addresses),
-                );
+            Ok(Some(Work { uuid, hostname, sockets: [peer] })) => {
+                deliver(queue, &id, &uuid, &scanner.scan(hostname.as_deref(), peer));
                 (pause, was_away) = (SHORTEST_PAUSE, false);
                 continue;
             }

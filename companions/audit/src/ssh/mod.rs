@@ -22,11 +22,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-pub(crate) use self::judge::{GRADES, judge};
+pub(crate) use self::judge::{GRADES, judge, rank};
 use self::known_keys::KnownKeys;
 pub(crate) use self::policy::Policy;
 pub(crate) use self::result::Facts;
-pub(crate) use self::scan::{DEFAULT_USER, PENALTY_WAIT, Scanner};
+pub(crate) use self::scan::{DEFAULT_USER, PENALTY_WAIT, Scanner, combine};
 use self::target::Targets;
 use crate::dns::{self, Dns};
 use crate::net;

@@ -1,7 +1,7 @@
 //! What is known of one host, in the shape of ssh_scan's JSON. Fields may be added, and none may go.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, ensure};
 use base64ct::{Base64, Base64Unpadded, Encoding};
@@ -25,7 +25,7 @@ pub(crate) struct Facts {
     pub(crate) ip: String,
     /// More addresses of the name, which answered just as `ip` did.
     pub(super) other_ips: BTreeSet<IpAddr>,
-    /// Those that could not be reached, or were not tried.
+    /// Those that took no connection.
     pub(super) unchecked_ips: BTreeSet<IpAddr>,
     pub(crate) hostname: String,
     /// Whether the name also leads to another server, so that only the address tells which this is.
@@ -168,8 +168,12 @@ impl Facts {
         Ok(facts)
     }
 
-    pub(crate) fn failed(cause: String) -> Self {
+    pub(super) fn failed(cause: String) -> Self {
         Self { error: Some(cause), ..Self::default() }
+    }
+
+    pub(crate) fn failed_at(peer: SocketAddr, cause: String) -> Self {
+        Self { ip: peer.ip().to_string(), port: peer.port(), ..Self::failed(cause) }
     }
 
     pub(super) fn set_offer(&mut self, offer: Offer) {
@@ -243,10 +247,18 @@ impl Facts {
         self.ip.parse().into_iter().chain(self.other_ips.iter().copied())
     }
 
-    /// Whether two probes found the same, wherever they found it.
+    /// Whether two probes found the same, wherever and whenever they found it.
     pub(super) fn answers_like(&self, other: &Self) -> bool {
-        let (ip, other_ips) = (self.ip.clone(), self.other_ips.clone());
-        json!(self) == json!(Self { ip, other_ips, ..other.clone() })
+        let Self { ip, other_ips, start_time, end_time, scan_duration_seconds, .. } = self.clone();
+        json!(self)
+            == json!(Self {
+                ip,
+                other_ips,
+                start_time,
+                end_time,
+                scan_duration_seconds,
+                ..other.clone()
+            })
     }
 
     pub(super) fn socket(&self) -> String {

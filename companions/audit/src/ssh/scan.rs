@@ -1,18 +1,18 @@
 //! From a target to its facts: a [`Probe`] of each of its addresses, and what the DNS says.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::probe::Probe;
 use super::result::Facts;
 use super::target::Target;
 use super::{software, sshfp};
 use crate::dns::Dns;
-use crate::net::{self, Connection, MOST_ADDRESSES};
+use crate::net::{self, Connection};
 use crate::{clock, parallel};
 
 /// An account that nearly every system has. OpenSSH logs an unknown one as an attack, and penalises
@@ -36,15 +36,15 @@ pub(crate) struct Scanner<'a> {
 type Probed = Result<Facts, String>;
 
 impl Scanner<'_> {
-    /// For one result. Scans the first of the addresses that accepts a connection, which is the one that
-    /// `ssh` uses, and names the others as unchecked.
-    pub(crate) fn scan(
-        &self,
-        name: Option<&str>,
-        port: u16,
-        addresses: impl FnOnce() -> Result<Vec<IpAddr>>,
-    ) -> Facts {
-        self.scan_with(name, port, addresses, 1, |peer| self.probe(peer)).remove(0)
+    /// One address, for [`combine`]. If it takes no connection, it is among its own `unchecked_ips`.
+    pub(crate) fn scan(&self, name: Option<&str>, peer: SocketAddr) -> Facts {
+        let start = (Instant::now(), clock::now());
+        let mut facts = self.probe(peer).unwrap_or_else(|cause| Facts {
+            unchecked_ips: [peer.ip()].into(),
+            ..Facts::failed_at(peer, cause)
+        });
+        self.complete(&mut facts, name, peer.port(), start);
+        facts
     }
 
     /// Targets that lead to one address and port share a probe. Each name keeps its own facts, since
@@ -55,11 +55,7 @@ impl Scanner<'_> {
             let cell = probes.lock().expect("no holder panics").entry(peer).or_default().clone();
             cell.get_or_init(|| self.probe(peer)).clone()
         };
-        let hosts = parallel::map(targets, threads, |target| {
-            let name = target.host.name().or(target.name.as_deref());
-            let addresses = || self.dns.addresses(&target.host);
-            self.scan_with(name, target.port, addresses, MOST_ADDRESSES, probe_once)
-        })?;
+        let hosts = parallel::map(targets, threads, |target| self.scan_target(target, probe_once))?;
         let mut hosts = Vec::from_iter(hosts.into_iter().flatten());
         let named = hosts.iter().filter(|it| it.given_name().is_some());
         let named: HashSet<_> =
@@ -77,19 +73,13 @@ impl Scanner<'_> {
     }
 
     /// At least one.
-    fn scan_with(
-        &self,
-        name: Option<&str>,
-        port: u16,
-        addresses: impl FnOnce() -> Result<Vec<IpAddr>>,
-        most: usize,
-        probe: impl Fn(SocketAddr) -> Probed,
-    ) -> Vec<Facts> {
+    fn scan_target(&self, target: &Target, probe: impl Fn(SocketAddr) -> Probed) -> Vec<Facts> {
+        let (name, port) = (target.host.name().or(target.name.as_deref()), target.port);
         let start = (Instant::now(), clock::now());
         let mut first = None;
-        let reached = addresses().and_then(|addresses| {
+        let reached = self.dns.addresses_to_check(&target.host).and_then(|addresses| {
             first = addresses.first().copied();
-            servers(addresses, port, most, probe)
+            servers(addresses.into_iter().map(|ip| (ip, probe(SocketAddr::new(ip, port)))))
         });
         let mut all = reached.unwrap_or_else(|error| {
             let ip = first.map(|ip| ip.to_string()).unwrap_or_default();
@@ -123,39 +113,44 @@ impl Scanner<'_> {
     }
 
     fn probe(&self, peer: SocketAddr) -> Probed {
+        if !net::is_unicast(peer.ip()) {
+            let cause = format!("{} is not the address of one host", peer.ip());
+            return Ok(Facts::failed_at(peer, cause));
+        }
         let connection = Connection::open(peer, self.dns.timeout);
         Ok(Probe::run(self, connection.map_err(|error| format!("{error:#}"))?))
     }
 }
 
-/// Probes until `most` addresses have accepted. Those that answer alike are one server, as a machine
-/// with IPv4 and IPv6 is. Gives at least one.
-fn servers(
-    mut addresses: Vec<IpAddr>,
-    port: u16,
-    most: usize,
-    probe: impl Fn(SocketAddr) -> Probed,
-) -> Result<Vec<Facts>> {
-    ensure!(!addresses.is_empty(), "the host has no address");
-    if let Some(address) = addresses.iter().find(|&&address| !net::is_unicast(address)) {
-        bail!("{address} is not the address of one host");
-    }
-    let mut seen = HashSet::new();
-    addresses.retain(|&address| seen.insert(address));
-    let (mut servers, mut accepted) = (Vec::<Facts>::new(), 0);
-    let (mut causes, mut unchecked) = (Vec::new(), BTreeSet::new());
-    for (place, address) in addresses.into_iter().enumerate() {
-        let is_tried = place < MOST_ADDRESSES && accepted < most;
-        match is_tried.then(|| probe(SocketAddr::new(address, port))) {
-            Some(Ok(facts)) => {
-                accepted += 1;
-                match servers.iter_mut().find(|server| server.answers_like(&facts)) {
-                    Some(server) => _ = server.other_ips.insert(address),
-                    None => servers.push(facts),
-                }
-            }
-            failed => {
-                causes.extend(failed.and_then(Result::err));
+/// The servers of a name, from a [`Scanner::scan`] of each of its addresses. Empty only without scans.
+pub(crate) fn combine(scans: &BTreeMap<IpAddr, Facts>) -> Vec<Facts> {
+    let alone = |facts: &Facts| Facts {
+        other_ips: BTreeSet::new(),
+        unchecked_ips: BTreeSet::new(),
+        ..facts.clone()
+    };
+    let probes = scans.iter().map(|(ip, facts)| match &facts.error {
+        Some(cause) if facts.unchecked_ips.contains(ip) => (*ip, Err(cause.clone())),
+        _ => (*ip, Ok(alone(facts))),
+    });
+    servers(probes).unwrap_or_else(|causes| {
+        let failed = |facts| Facts { error: Some(causes.to_string()), ..alone(facts) };
+        scans.values().take(1).map(failed).collect()
+    })
+}
+
+/// Addresses that answer alike are one server, as a machine with IPv4 and IPv6 is. Gives at least one.
+fn servers(probes: impl Iterator<Item = (IpAddr, Probed)>) -> Result<Vec<Facts>> {
+    let (mut servers, mut causes, mut unchecked) =
+        (Vec::<Facts>::new(), Vec::new(), BTreeSet::new());
+    for (address, probed) in probes {
+        match probed {
+            Ok(facts) => match servers.iter_mut().find(|server| server.answers_like(&facts)) {
+                Some(server) => _ = server.other_ips.insert(address),
+                None => servers.push(facts),
+            },
+            Err(cause) => {
+                causes.push(cause);
                 unchecked.insert(address);
             }
         }

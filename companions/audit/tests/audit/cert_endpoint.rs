@@ -6,6 +6,7 @@ use std::net::{SocketAddr, SocketAddrV4, TcpStream};
 use serde_json::json;
 
 use crate::cert::{CERT, failures};
+use crate::service_names::{add, name_with};
 use crate::support::certificates::{Authority, IS_CA, SUMMER};
 use crate::support::dns::{A, Dns};
 use crate::support::{Endpoint, assert_has, checks, need, unused_address};
@@ -119,6 +120,19 @@ fn every_address_and_both_kinds_of_key_are_checked() {
     }
 }
 
+#[test]
+fn no_address_is_left_out_of_a_verdict() {
+    let (ca, dns) = (need!(Authority::new()), Dns::start());
+    let addresses = name_with::<33>(&dns, "many.test");
+    let port = addresses[0].port();
+    let endpoints = addresses.map(|address| Endpoint::at(address, |_, _| {}));
+    let report = ca.dir.one(&format!("{CERT} many.test:{port} {}", dns.flag));
+    assert_has(&report["error"], "over 32 addresses");
+    addresses[1..].iter().for_each(|&address| add(&dns, "a.test", address));
+    ca.dir.run(&format!("{CERT} a.test:{port} {}", dns.flag));
+    assert_eq!(endpoints.iter().map(Endpoint::connections).sum::<usize>(), 32);
+}
+
 /// Passes TLS 1.2 on, but flips the last bit of the server's signature.
 fn spoiling(server: SocketAddrV4) -> Endpoint {
     Endpoint::new(move |mut client, _| {
@@ -154,12 +168,19 @@ fn a_stapled_revocation_fails_and_so_does_a_missing_staple_that_the_leaf_demands
     ca.issue("a", "/CN=a", "root", SUMMER, "subjectAltName=DNS:a.test\ntlsfeature=status_request");
     ca.leaf("b", SUMMER, "DNS:a.test");
     ca.run("ca -config settings -keyfile key.pem -cert root.pem -revoke b.pem");
-    for name in ["a", "b"] {
+    for (file, name, life) in [("a", "a", ""), ("b", "b", ""), ("fresh", "a", "-nmin 60")] {
         ca.run(&format!(
             "ocsp -index index -CA root.pem -rsigner root.pem -rkey key.pem -issuer root.pem -cert {name}.pem \
-             -noverify -respout {name}.ocsp"
+             -noverify -respout {file}.ocsp {life}"
         ));
     }
+    // OpenSSL makes no response that has expired, so this moves nextUpdate back by a century.
+    let mut stale = std::fs::read(ca.dir.path("fresh.ocsp")).unwrap();
+    let place = stale.windows(6).position(|it| it == b"\xa0\x11\x18\x0f20").unwrap();
+    stale[place + 4..][..2].copy_from_slice(b"19");
+    ca.dir.write("stale.ocsp", stale);
+    assert_eq!(verdict(&ca, "-cert a.pem -status_file fresh.ocsp"), "");
+    assert_eq!(verdict(&ca, "-cert a.pem -status_file stale.ocsp"), "must_staple");
     assert_eq!(verdict(&ca, "-cert a.pem -status_file a.ocsp"), "");
     assert_eq!(verdict(&ca, "-cert a.pem -status_file b.ocsp"), "must_staple");
     assert_eq!(verdict(&ca, "-cert a.pem"), "must_staple");

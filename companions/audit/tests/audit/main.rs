@@ -15,6 +15,7 @@ mod reports_review;
 mod service_api;
 mod service_database;
 mod service_jobs;
+mod service_names;
 mod service_pages;
 mod ssh_bad_servers;
 mod ssh_certificates;

@@ -147,7 +147,8 @@ fn only_addresses_in_the_allow_list_are_ever_reached() {
     drop(worker);
 
     let uuid = server.submit(&inside);
-    assert_has(&site.serve("--allow 127.0.0.3").ended(&uuid)["error"], "left the allow-list");
+    let job = site.serve("--allow 127.0.0.3").ended(&uuid);
+    assert_eq!(job["error"], "127.0.0.1 is not in this server's allow-list");
     assert!(inside.connections() == 1 && outside.accept().is_err());
     site.dir.refuses("serve --allow host.test", "neither an IP address nor a network");
 }

@@ -10,7 +10,7 @@ use crate::support::service::{Server, Site};
 use crate::support::sshd::{ED25519, Sshd};
 use crate::support::{Endpoint, Running, assert_has, need, unused_address, wait_for};
 
-fn on_both(test: impl Fn(&Site)) {
+pub(crate) fn on_both(test: impl Fn(&Site)) {
     test(&Site::sqlite());
     test(&need!(Site::postgres()));
 }
@@ -27,7 +27,7 @@ fn gated() -> Option<(Endpoint, Arc<RwLock<()>>)> {
     Some((endpoint, gate))
 }
 
-fn lease(site: &Site, server: &Server, worker: &str) -> Value {
+pub(crate) fn lease(site: &Site, server: &Server, worker: &str) -> Value {
     wait_for("work", || {
         Some(server.ok(&format!("GET /work?worker_id={worker}"), &site.worker, "")["work"].clone())
             .filter(|work| *work != false)

@@ -9,7 +9,7 @@ use crate::report::html::escape;
 use crate::report::{Finding, Severity};
 use crate::service::database::Database;
 use crate::service::history::{self, Scan, Spread};
-use crate::ssh::GRADES;
+use crate::ssh::{GRADES, rank};
 use crate::text::count;
 
 const FILTERS: [&str; 4] = ["grade", "severity", "check", "search"];
@@ -27,11 +27,8 @@ pub(in crate::service) fn page(database: &Database, query: &Query) -> Result<Str
         body += &findings(&history::commonest(&scans));
     }
     scans.retain(|scan| is_wanted(scan, query));
-    // The worst first, and a host that nothing is known of before one that passed.
-    let order = [Some("F"), Some("D"), Some("C"), Some("B"), None, Some("A")];
-    scans.sort_by_cached_key(|scan| {
-        let rank = order.iter().position(|&grade| grade == scan.summary.grade.as_deref());
-        (rank, scan.host.parse::<SocketAddr>().ok(), scan.host.clone())
+    scans.sort_by_cached_key(|Scan { host, summary, .. }| {
+        (rank(summary.grade.as_deref()), host.parse::<SocketAddr>().ok(), host.clone())
     });
     Ok(document("Hosts", &(body + &hosts(&scans, query))))
 }

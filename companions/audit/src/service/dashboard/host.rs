@@ -67,8 +67,17 @@ fn facts(report: &Value) -> Vec<(&'static str, Vec<String>)> {
         let fingerprint = key["fingerprints"]["openssh"].as_str().unwrap_or_default();
         format!("{family} {} {fingerprint}", key["length"])
     };
+    let server = |other: &Value| {
+        let grade = other["compliance"]["grade"].as_str().unwrap_or("not scanned");
+        format!("{}: {grade}", other["ip"].as_str().unwrap_or_default())
+    };
     let all = [
         ("address", text(&report["ip"])),
+        ("addresses that answer alike", names(&["other_ips"])),
+        (
+            "other servers",
+            report["other_servers"].as_array().into_iter().flatten().map(server).collect(),
+        ),
         ("name", text(&report["hostname"])),
         ("policy", text(&report["compliance"]["policy"])),
         ("banner", text(&report["server_banner"])),

@@ -96,6 +96,11 @@ pub(crate) fn grade(findings: &Findings) -> Option<&'static str> {
     (!has(INCOMPLETE)).then(|| GRADES[faults.min(GRADES.len() - 1)])
 }
 
+/// Sorts the worst first, and a host that nothing is known of before one that passed.
+pub(crate) fn rank(grade: Option<&str>) -> Option<usize> {
+    [Some("F"), Some("D"), Some("C"), Some("B"), None, Some("A")].iter().position(|&it| it == grade)
+}
+
 /// What a waiver or a baseline knows the names by.
 fn items(class: Class, names: &[&str]) -> Vec<String> {
     names.iter().map(|name| format!("{}/{name}", class.key())).collect()

@@ -40,6 +40,12 @@ impl Dns {
             while let Ok((len, client)) = socket.recv_from(&mut query) {
                 if let Some(mut response) = respond(&query[..len], &records.lock().unwrap()) {
                     response[2] |= 2 * u8::from(response.len() > 512);
+                    // Addresses are cut between records, as hickory needs. Others are cut anywhere.
+                    let end = 17 + query[12..].iter().position(|&byte| byte == 0).unwrap();
+                    if response.len() > 512 && query[end - 4..end - 2] == A.to_be_bytes() {
+                        response[6..12].fill(0);
+                        response.truncate(end);
+                    }
                     response.truncate(512);
                     socket.send_to(&response, client).unwrap();
                 }

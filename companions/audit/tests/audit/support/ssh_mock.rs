@@ -1,7 +1,8 @@
 //! An SSH server for what sshd refuses to do. It goes as far as the first answer about authentication.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
+use std::sync::Arc;
 
 use evenkeel::aead::AesGcm;
 use evenkeel::ed25519;
@@ -49,6 +50,11 @@ impl Mock {
 
     pub(crate) fn listen(self) -> Endpoint {
         Endpoint::new(move |stream, _| _ = self.serve(&stream))
+    }
+
+    pub(crate) fn listen_at(self: &Arc<Self>, address: SocketAddr) -> Endpoint {
+        let mock = self.clone();
+        Endpoint::at(address, move |stream, _| _ = mock.serve(&stream))
     }
 
     fn serve(&self, mut stream: &TcpStream) -> std::io::Result<()> {
