@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::reports::{junit, sarif};
 use crate::support::certificates::{Authority, SUMMER};
+use crate::support::ssh_mock::{Mock, ed25519_key, fields};
 use crate::support::sshd::{ED25519, Sshd};
 use crate::support::{Dir, Endpoint, Ran, assert_has, checks, need};
 
@@ -240,4 +241,31 @@ fn a_page_that_leaks_to_one_more_origin_is_no_longer_excused() {
             assert_eq!(dir.run(&format!("{command} {flag}")).status, status, "{flag} {more}");
         }
     }
+}
+
+/// It has failures that are known by their items, and by their message.
+#[test]
+fn a_stored_baseline_still_knows_its_findings() {
+    let ((key, sign), dir) = (ed25519_key(), Dir::new());
+    let mut mock = Mock::new("ssh-ed25519", fields(&[b"ssh-ed25519", &key]), sign);
+    mock.answer = vec![52];
+    let endpoint = mock.listen();
+    let stored = include_str!("../fixtures/baseline-1.json");
+    dir.write("base.json", stored.replace("65000", &endpoint.address.port().to_string()));
+    dir.write(
+        "policy",
+        "forbid: {encryption: [aes256-gcm]}\nrequire: {kex: [mlkem768x25519-sha256]}",
+    );
+    let command = format!("ssh -u -T 60 -P policy -t {endpoint}");
+    let plain = dir.run(&command);
+    assert_eq!(
+        checks(&plain.reports()[0], "failure"),
+        ["no_authentication", "missing_algorithms", "unwanted_algorithms"]
+    );
+
+    // Only the key is new.
+    let ran = dir.run(&format!("{command} --baseline base.json"));
+    let [report] = ran.reports().try_into().unwrap();
+    assert_eq!((plain.status, ran.status, &report["verdict"]), (1, 0, &json!("known")));
+    assert_eq!([&report["findings"], &report["changes"]["gone"]], [&json!([]); 2]);
 }
