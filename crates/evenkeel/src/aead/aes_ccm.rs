@@ -2,11 +2,12 @@
 
 use super::{Aead, Limits, aead_type};
 use crate::Error;
-use crate::cipher::{Aes, Keyed};
+use crate::cipher::Aes;
 use crate::cpu::Backend;
+use crate::kernel::modes::OpenModes;
 use crate::kernel::modes::ccm::Message;
 use crate::lanes::block::Block;
-use crate::mem::{InOut, verify};
+use crate::mem::{InOut, guard, verify};
 
 /// A message's length must fit the bytes that the nonce leaves of a block. Our counter has 32 bits.
 pub(crate) const fn ccm_limits(nonce_len: usize) -> Limits {
@@ -52,7 +53,8 @@ impl Aead for AesCcm {
     }
 
     fn seal_data(&self, nonce: &[u8; 12], aad: &[u8], data: InOut<'_>) -> Block {
-        self.0.with_modes(|key| Message { sealing: true, nonce, tag_len: 16, aad, data }.run(key))
+        let message = &mut Message { sealing: true, nonce, tag_len: 16, aad, data };
+        guard::<0, _>(|| self.0.0.ccm(message))
     }
 
     fn open_data(
@@ -62,7 +64,7 @@ impl Aead for AesCcm {
         data: InOut<'_>,
         tag: &Block,
     ) -> Result<(), Error> {
-        let message = Message { sealing: false, nonce, tag_len: 16, aad, data };
-        self.0.with_modes(|key| verify(message.run(key), tag))
+        let message = &mut Message { sealing: false, nonce, tag_len: 16, aad, data };
+        guard::<0, _>(|| verify(&mut self.0.0.ccm(message), tag))
     }
 }

@@ -36,8 +36,6 @@ pub struct AesOcb3 {
     pub(crate) masks: SecretBox<Masks>,
 }
 
-const STACK: usize = 640;
-
 aead_type!(AesOcb3: "aes-ocb3" on "aes"; nonce 12, tag 16);
 
 impl Aead for AesOcb3 {
@@ -49,12 +47,12 @@ impl Aead for AesOcb3 {
 
     fn on(Backend(cpu): Backend, key: &[u8]) -> Result<Self, Error> {
         let mut this = Self { aes: Aes::on(cpu, key)?, masks: SecretBox::try_new(Masks::BLANK)? };
-        guard::<STACK, _>(|| this.masks.expand(&*this.aes.0));
+        guard::<640, _>(|| this.masks.expand(&*this.aes.0));
         Ok(this)
     }
 
     fn seal_data(&self, nonce: &[u8; 12], aad: &[u8], data: InOut<'_>) -> Block {
-        guard::<STACK, _>(|| self.masks.message::<SEAL>(&*self.aes.0, nonce, aad, data))
+        guard::<0, _>(|| self.masks.message::<SEAL>(&*self.aes.0, nonce, aad, data))
     }
 
     fn open_data(
@@ -64,8 +62,8 @@ impl Aead for AesOcb3 {
         data: InOut<'_>,
         tag: &Block,
     ) -> Result<(), Error> {
-        guard::<STACK, _>(|| {
-            verify(self.masks.message::<OPEN>(&*self.aes.0, nonce, aad, data), tag)
+        guard::<0, _>(|| {
+            verify(&mut self.masks.message::<OPEN>(&*self.aes.0, nonce, aad, data), tag)
         })
     }
 }

@@ -234,10 +234,10 @@ impl Decrypt for AesKey {
 }
 
 impl Ctr for AesKey {
-    fn apply_keystream(&self, counter: Counter<'_>, data: InOut<'_>) {
-        struct Apply<'a>(Counter<'a>, InOut<'a>);
+    fn apply_keystream(&self, counter: Counter<'_>, mut data: InOut<'_>) {
+        struct Apply<'a, 'd>(&'a Counter<'a>, &'a mut InOut<'d>);
 
-        impl Work for Apply<'_> {
+        impl Work for Apply<'_, '_> {
             type Output = ();
 
             #[inline(always)]
@@ -246,16 +246,20 @@ impl Ctr for AesKey {
             }
         }
 
-        self.run(Apply(counter, data));
+        self.run(Apply(&counter, &mut data));
     }
 }
 
 impl OpenModes for AesKey {
-    fn absorb(&self, mode: cbc_mac::Absorb<'_>) -> Block {
+    fn absorb(&self, mode: &mut cbc_mac::Absorb<'_>) {
+        self.encrypting(mode);
+    }
+
+    fn finish_cmac(&self, mode: &mut cbc_mac::Cmac) -> Block {
         self.encrypting(mode)
     }
 
-    fn ccm(&self, mode: ccm::Body<'_>) -> Block {
+    fn ccm(&self, mode: &mut ccm::Message<'_>) -> Block {
         self.encrypting(mode)
     }
 }

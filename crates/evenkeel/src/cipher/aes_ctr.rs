@@ -7,7 +7,7 @@ use crate::Error;
 use crate::cpu::Cpu;
 use crate::kernel::aes::{Counter, Ctr};
 use crate::lanes::block::{BLOCK_LEN, read_padded, write_truncated};
-use crate::mem::InOut;
+use crate::mem::{InOut, scrubbed};
 
 /// How much of the end of a counter block counts. It is big-endian, and wraps to zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +56,7 @@ impl Place {
     }
 
     /// The position that is `len` bytes after `start`, if the keystream reaches it.
+    #[inline]
     fn reach(&self, start: u64, len: usize) -> Result<u64, Error> {
         let limit = match self.width {
             CounterWidth::Bits32 => 1 << 36,
@@ -68,6 +69,7 @@ impl Place {
     }
 
     /// Applies the keystream to `data`, and moves on.
+    #[inline]
     fn apply(&mut self, key: &impl Ctr, mut data: InOut<'_>) -> Result<(), Error> {
         self.reach(self.position, data.len())?;
         let counting = match self.width {
@@ -87,8 +89,10 @@ impl Place {
             let mut piece = data.take(room.min(data.len() as u64) as usize);
             self.position += piece.len() as u64;
             if used > 0 {
-                let keystream = u128::from_le_bytes(key.keystream_block(counter)) >> (8 * used);
-                write_truncated(read_padded(piece.input()) ^ keystream, piece.output());
+                scrubbed::<384, _>(|| {
+                    let keystream = u128::from_le_bytes(key.keystream_block(counter)) >> (8 * used);
+                    write_truncated(read_padded(piece.input()) ^ keystream, piece.output());
+                });
             } else {
                 key.apply_keystream(counter, piece);
             }
@@ -152,12 +156,12 @@ impl<K: Keyed> AesCtr<K> {
     ///
     /// [`Error::MessageTooLong`] if that would pass the keystream's end. Nothing has then changed.
     pub fn apply_in_place(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
-        self.key.with_modes(|key| self.place.apply(key, InOut::in_place(buffer)))
+        self.key.with_modes::<0, _>(|key| self.place.apply(key, InOut::in_place(buffer)))
     }
 
     /// The same into `output`, or [`Error::OutputLength`] unless that is exactly as long as `input`.
     pub fn apply_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        self.key.with_modes(|key| self.place.apply(key, InOut::apart(input, output)?))
+        self.key.with_modes::<0, _>(|key| self.place.apply(key, InOut::apart(input, output)?))
     }
 }
 

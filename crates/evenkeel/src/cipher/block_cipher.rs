@@ -116,16 +116,16 @@ impl<C: BlockCipher + ?Sized> BlockCipher for &C {
 pub(crate) trait Keyed {
     type Modes<'a>: OpenModes;
 
-    /// Runs `work` inside the entry guard.
-    fn with_modes<R>(&self, work: impl FnOnce(&Self::Modes<'_>) -> R) -> R;
+    /// Runs `work` inside the entry guard. `STACK` is for what it holds outside a kernel.
+    fn with_modes<const STACK: usize, R>(&self, work: impl FnOnce(&Self::Modes<'_>) -> R) -> R;
 }
 
 impl Keyed for Aes {
     type Modes<'a> = AesKey;
 
     #[inline(always)]
-    fn with_modes<R>(&self, work: impl FnOnce(&AesKey) -> R) -> R {
-        guard::<640, _>(|| work(&self.0))
+    fn with_modes<const STACK: usize, R>(&self, work: impl FnOnce(&AesKey) -> R) -> R {
+        guard::<STACK, _>(|| work(&self.0))
     }
 }
 
@@ -133,7 +133,7 @@ impl<C: BlockCipher> Keyed for C {
     type Modes<'a> = Outside<'a>;
 
     #[inline(always)]
-    fn with_modes<R>(&self, work: impl FnOnce(&Outside<'_>) -> R) -> R {
+    fn with_modes<const STACK: usize, R>(&self, work: impl FnOnce(&Outside<'_>) -> R) -> R {
         guard::<{ Outside::STACK }, _>(|| work(&Outside(self)))
     }
 }
@@ -170,11 +170,15 @@ impl Ctr for Outside<'_> {
 }
 
 impl OpenModes for Outside<'_> {
-    fn absorb(&self, mode: cbc_mac::Absorb<'_>) -> Block {
+    fn absorb(&self, mode: &mut cbc_mac::Absorb<'_>) {
+        self.encrypting(mode);
+    }
+
+    fn finish_cmac(&self, mode: &mut cbc_mac::Cmac) -> Block {
         self.encrypting(mode)
     }
 
-    fn ccm(&self, mode: ccm::Body<'_>) -> Block {
+    fn ccm(&self, mode: &mut ccm::Message<'_>) -> Block {
         self.encrypting(mode)
     }
 }

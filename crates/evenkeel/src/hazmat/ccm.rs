@@ -8,6 +8,7 @@ use crate::Error;
 use crate::aead::{AesCcm, Limits, ccm_limits};
 use crate::cipher::{Aes, BlockCipher, Keyed};
 use crate::cpu::Cpu;
+use crate::kernel::modes::OpenModes;
 use crate::kernel::modes::ccm::Message;
 use crate::mem::{InOut, verify};
 
@@ -98,16 +99,17 @@ impl<K: Keyed> Ccm<K> {
 
     fn seal(&self, nonce: &[u8], aad: &[u8], data: InOut<'_>) -> Result<Tag, Error> {
         limits(nonce)?.seal(aad, data, |data| {
-            let message = Message { sealing: true, nonce, tag_len: self.tag_len.get(), aad, data };
-            self.key.with_modes(|key| self.tag_len.shorten(message.run(key)))
+            let message =
+                &mut Message { sealing: true, nonce, tag_len: self.tag_len.get(), aad, data };
+            self.key.with_modes::<192, _>(|key| self.tag_len.shorten(key.ccm(message)))
         })
     }
 
     fn open(&self, nonce: &[u8], aad: &[u8], data: InOut<'_>, tag: &[u8]) -> Result<(), Error> {
         self.tag_len.check(tag)?;
         limits(nonce)?.open(aad, data, |data| {
-            let message = Message { sealing: false, nonce, tag_len: tag.len(), aad, data };
-            self.key.with_modes(|key| verify(message.run(key), tag))
+            let message = &mut Message { sealing: false, nonce, tag_len: tag.len(), aad, data };
+            self.key.with_modes::<0, _>(|key| verify(&mut key.ccm(message), tag))
         })
     }
 }

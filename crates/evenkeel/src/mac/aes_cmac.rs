@@ -10,9 +10,9 @@ use crate::backend::AesKey;
 use crate::cipher::{Aes, BlockCipher, Keyed};
 use crate::cpu::{Backend, Cpu};
 use crate::kernel::aes::KeyBytes;
-use crate::kernel::modes::Encrypt;
-use crate::kernel::modes::cbc_mac::CbcMac;
-use crate::lanes::block::{BLOCK_LEN, Block, double, xor};
+use crate::kernel::modes::OpenModes;
+use crate::kernel::modes::cbc_mac::Cmac;
+use crate::lanes::block::{BLOCK_LEN, Block};
 use crate::mem::{SecretBox, guard, verify};
 
 /// AES-CMAC (NIST SP 800-38B, RFC 4493), with 16-byte tags. One key should tag at most
@@ -35,31 +35,11 @@ use crate::mem::{SecretBox, guard, verify};
 #[derive(Clone)]
 pub struct AesCmac<K = Aes> {
     key: K,
-    state: SecretBox<State>,
+    state: SecretBox<Cmac>,
 }
 
-#[derive(Clone, Copy)]
-struct State {
-    /// The standard's `K1`.
-    subkey: Block,
-    mac: CbcMac,
-}
-
-impl State {
-    #[inline(always)]
-    fn new(key: &impl Encrypt) -> Self {
-        Self { subkey: double(key.encrypt_block([0; _])), mac: CbcMac::EMPTY }
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, key: &impl Encrypt) -> Block {
-        let mask = match self.mac.filled {
-            BLOCK_LEN => self.subkey,
-            len => xor(double(self.subkey), (0x80_u128 << (8 * len)).to_le_bytes()),
-        };
-        key.encrypt_block(xor(core::mem::replace(&mut self.mac, CbcMac::EMPTY).state, mask))
-    }
-}
+/// For making the subkeys.
+const STACK: usize = 384;
 
 impl AesCmac {
     /// Expands a key of 16, 24 or 32 random bytes.
@@ -81,9 +61,9 @@ impl AesCmac {
         Ok(guard::<{ size_of::<AesKey>() + 768 }, _>(|| {
             let slot = &mut MaybeUninit::uninit();
             let key = &*AesKey::expand(Cpu::detect(), key, slot);
-            let mut state = State::new(key);
+            let mut state = Cmac::new(key);
             state.mac.absorb(key, message.as_ref());
-            state.finish(key)
+            key.finish_cmac(&mut state)
         }))
     }
 }
@@ -92,7 +72,7 @@ impl<C: BlockCipher> AesCmac<C> {
     /// Over an outside cipher.
     pub fn with_cipher(cipher: C) -> Self {
         let state = SecretBox::in_place_or_abort(|slot| {
-            cipher.with_modes(|key| slot.write(State::new(key)))
+            cipher.with_modes::<STACK, _>(|key| slot.write(Cmac::new(key)))
         });
         Self { key: cipher, state }
     }
@@ -102,14 +82,14 @@ impl<C: BlockCipher> AesCmac<C> {
 impl<K: Keyed> AesCmac<K> {
     /// Adds the next piece of the message.
     pub fn update(&mut self, data: impl AsRef<[u8]>) {
-        self.key.with_modes(|key| self.state.mac.absorb(key, data.as_ref()));
+        self.key.with_modes::<0, _>(|key| self.state.mac.absorb(key, data.as_ref()));
     }
 
     /// Returns the tag, and starts the next message. To check one, use [`verify`](Self::verify):
     /// comparing bytes with `==` is not constant-time.
     #[must_use]
     pub fn finish(&mut self) -> [u8; 16] {
-        self.key.with_modes(|key| self.state.finish(key))
+        self.key.with_modes::<0, _>(|key| key.finish_cmac(&mut self.state))
     }
 
     /// Checks a whole tag in constant time, and starts the next message.
@@ -125,8 +105,8 @@ impl<K: Keyed> AesCmac<K> {
     /// at a `t`-bit tag is right once in 2<sup>t</sup> tries.
     pub fn verify_truncated<const LEN: usize>(&mut self, tag: &[u8]) -> Result<(), Error> {
         const { assert!(4 <= LEN && LEN <= BLOCK_LEN, "no tag has this length") };
-        self.key.with_modes(|key| {
-            let right = self.state.finish(key);
+        self.key.with_modes::<192, _>(|key| {
+            let right = key.finish_cmac(&mut self.state);
             if tag.len() != LEN {
                 return Err(Error::TagLength { found: tag.len(), allowed: &[LEN] });
             }
@@ -149,7 +129,9 @@ impl Mac for AesCmac {
 
     fn on(backend: Backend, key: &[u8]) -> Result<Self, Error> {
         let key = Aes::on(backend.0, key)?;
-        let state = SecretBox::in_place(|slot| key.with_modes(|key| slot.write(State::new(key))))?;
+        let state = SecretBox::in_place(|slot| {
+            key.with_modes::<STACK, _>(|key| slot.write(Cmac::new(key)))
+        })?;
         Ok(Self { key, state })
     }
 

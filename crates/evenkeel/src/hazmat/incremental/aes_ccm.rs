@@ -26,7 +26,9 @@ impl Steps for AesCcm {
     }
 
     fn start(&self, nonce: &[u8], Lengths { aad, data }: Lengths, tag_len: usize) -> State {
-        let (counter, mac) = ccm::start(nonce, tag_len, aad > 0, data);
+        let blocks = ccm::first_blocks(nonce, tag_len, aad > 0, data);
+        let [counter, first] = blocks.map(u128::to_le_bytes);
+        let mac = CbcMac { state: first, filled: BLOCK_LEN };
         let mut state = State { mac, counter, blocks_done: 0 };
         if aad > 0 {
             let (prefix, prefix_len) = ccm::length_prefix(aad);

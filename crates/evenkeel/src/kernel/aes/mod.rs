@@ -100,10 +100,11 @@ pub(crate) trait Ctr {
     /// XORs `data` with the encryptions of `counter` and its successors.
     fn apply_keystream(&self, counter: Counter<'_>, data: InOut<'_>);
 
-    /// The same, with more code for a key that has nothing else to do in a long message.
+    /// The same, with more code for a key that has nothing else to do in a long message. The
+    /// arguments are lent, because a copy would stall on the stores that have just made them.
     #[inline]
-    fn apply_alone(&self, counter: Counter<'_>, data: InOut<'_>) {
-        self.apply_keystream(counter, data);
+    fn apply_alone(&self, counter: &Counter<'_>, data: &mut InOut<'_>) {
+        self.apply_keystream(*counter, data.reborrow());
     }
 
     /// The encryption of one counter block.

@@ -157,11 +157,28 @@ pub(super) const fn step(blocks: usize) -> Block {
 }
 
 impl<L: AesLanes> Ctr for AesKey<L> {
-    fn apply_keystream(&self, counter: Counter<'_>, data: InOut<'_>) {
+    fn apply_keystream(&self, counter: Counter<'_>, mut data: InOut<'_>) {
+        self.apply_directly(&counter, &mut data);
+    }
+
+    #[inline(always)]
+    fn apply_alone(&self, counter: &Counter<'_>, data: &mut InOut<'_>) {
+        if counter.public && data.len() >= 2 * WINDOW_LEN {
+            self.apply_replaying(*counter, data.reborrow());
+        } else {
+            self.apply_directly(counter, data);
+        }
+    }
+}
+
+impl<L: AesLanes> AesKey<L> {
+    #[inline(always)]
+    fn apply_directly(&self, counter: &Counter<'_>, data: &mut InOut<'_>) {
         self.lanes.enter(
             #[inline(always)]
             move || {
-                let (mut keystream, mut data) = (Keystream::new::<0>(self.rounds(), counter), data);
+                let mut keystream = Keystream::new::<0>(self.rounds(), *counter);
+                let mut data = data.reborrow();
                 while data.len() >= BATCH * L::BYTES {
                     keystream.apply_vectors::<BATCH>(&mut data);
                 }
@@ -170,16 +187,15 @@ impl<L: AesLanes> Ctr for AesKey<L> {
         );
     }
 
-    fn apply_alone(&self, mut counter: Counter<'_>, mut data: InOut<'_>) {
-        if counter.public && data.len() >= 2 * WINDOW_LEN {
-            let batches = data.take(data.len() - data.len() % (BATCH * L::BYTES));
-            let (blocks, scratch) = (batches.len() / BLOCK_LEN, &mut Scratch::new());
-            self.lanes.enter(
-                #[inline(always)]
-                move || replay::from_any_counter(self.rounds(), counter, batches, scratch),
-            );
-            counter = counter.advanced(blocks);
-        }
-        self.apply_keystream(counter, data);
+    /// Its frame is large, so short messages stay out of it.
+    #[inline(never)]
+    fn apply_replaying(&self, counter: Counter<'_>, mut data: InOut<'_>) {
+        let batches = data.take(data.len() - data.len() % (BATCH * L::BYTES));
+        let (blocks, scratch) = (batches.len() / BLOCK_LEN, &mut Scratch::new());
+        self.lanes.enter(
+            #[inline(always)]
+            move || replay::from_any_counter(self.rounds(), counter, batches, scratch),
+        );
+        self.apply_keystream(counter.advanced(blocks), data);
     }
 }

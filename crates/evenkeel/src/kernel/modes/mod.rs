@@ -125,10 +125,9 @@ pub(crate) trait Decrypt: Encrypt {
 /// The modes that an outside cipher may run too. Their public types are generic, and these methods
 /// are not, so that the loops are compiled with this crate's settings and not with the user's.
 pub(crate) trait OpenModes: Encrypt + Ctr {
-    /// Runs [`cbc_mac::Absorb`].
-    fn absorb(&self, mode: cbc_mac::Absorb<'_>) -> Block;
-    /// Runs [`ccm::Body`].
-    fn ccm(&self, mode: ccm::Body<'_>) -> Block;
+    fn absorb(&self, mode: &mut cbc_mac::Absorb<'_>);
+    fn finish_cmac(&self, mode: &mut cbc_mac::Cmac) -> Block;
+    fn ccm(&self, mode: &mut ccm::Message<'_>) -> Block;
 }
 
 /// A mode whose blocks do not wait for each other's rounds.
@@ -190,4 +189,11 @@ fn load_states<C: Cipher, const N: usize>(cipher: C, count: usize, bytes: &[u8])
         *state = lanes.xor(*state, lanes.load(&bytes[index * C::Lanes::BYTES..]));
     }
     states
+}
+
+/// Sets the bit after the first `len` bytes of a block.
+#[inline(always)]
+fn pad<L: Lanes>(lanes: L, block: L::Vector, len: usize) -> L::Vector {
+    const MARK: [Block; 2] = [[0; _], 0x80_u128.to_le_bytes()];
+    lanes.xor(block, lanes.load(&MARK.as_flattened()[BLOCK_LEN - len % BLOCK_LEN..]))
 }

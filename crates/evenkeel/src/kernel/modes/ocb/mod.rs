@@ -7,10 +7,10 @@
 
 pub(crate) mod resumable;
 
-use super::{Batches, Cipher, Decrypt, Encrypt, MAX_BATCH, Mode, Parallel, Vector};
+use super::{Batches, Cipher, Decrypt, Encrypt, MAX_BATCH, Mode, Parallel, Vector, pad};
 use crate::lanes::block::{BLOCK_LEN, Block, double, read_padded, xor};
 use crate::lanes::{Lanes, unroll};
-use crate::mem::{InOut, Secret, opaque_ref};
+use crate::mem::{InOut, Secret, opaque_ref, scrubbed};
 
 /// An index has this many bits.
 const INDEX_BITS: usize = 32;
@@ -63,9 +63,9 @@ impl Masks {
         data: InOut<'_>,
     ) -> Block {
         let (blocks, rest) = aad.as_chunks();
-        let mut hash = Sums::default();
+        let hash = &mut *Secret::new(Sums::default());
         if !blocks.is_empty() {
-            self.hash(key, 0, blocks, &mut hash);
+            scrubbed::<640, _>(|| self.hash(key, 0, blocks, hash));
         }
         let message = &mut Message::<SEALING> { masks: self, nonce, hash, aad_end: rest, data };
         if SEALING { key.encrypting(message) } else { key.decrypting(message) }
@@ -109,7 +109,7 @@ struct Sums {
 struct Message<'a, const SEALING: bool> {
     masks: &'a Masks,
     nonce: &'a [u8; 12],
-    hash: Sums,
+    hash: &'a Sums,
     aad_end: &'a [u8],
     data: InOut<'a>,
 }
@@ -120,7 +120,7 @@ impl<const SEALING: bool> Mode for &mut Message<'_, SEALING> {
     #[inline(always)]
     fn run<C: Cipher, const BATCH: usize>(self, cipher: C) -> Block {
         let (masks, forward, mut data) = (self.masks, cipher.forward(), self.data.reborrow());
-        let (sums, hash) = masks.begin(forward, self.nonce, self.hash, self.aad_end);
+        let (sums, hash) = masks.begin(forward, self.nonce, *self.hash, self.aad_end);
         let mut blocks = Blocks::<SEALING> { masks, index: 0, sums };
         blocks.run_all::<C, BATCH>(cipher, &mut data);
         let ends = masks.last_block(forward, SEALING, blocks.sums, data);
@@ -183,13 +183,6 @@ impl Masks {
         let [tag] = forward.whole([lanes.xor(ends, lanes.load(&self.l_dollar))]);
         lanes.first_lane(lanes.xor(tag, hash))
     }
-}
-
-/// Sets the bit after the first `len` bytes of a block.
-#[inline(always)]
-fn pad<L: Lanes>(lanes: L, block: L::Vector, len: usize) -> L::Vector {
-    const MARK: [Block; 2] = [[0; _], 0x80_u128.to_le_bytes()];
-    lanes.xor(block, lanes.load(&MARK.as_flattened()[BLOCK_LEN - len % BLOCK_LEN..]))
 }
 
 /// `Offset_0`, read little-endian. `bottom` is of the nonce, so it may set the amount of a shift.
