@@ -5,13 +5,13 @@
 use std::marker::PhantomData;
 
 use evenkeel::hash::ByteArray;
+use evenkeel::hazmat::guard;
 use evenkeel::kdf::Hkdf;
 use evenkeel::mac::Hmac;
 use rustls::crypto::hmac::Tag;
 use rustls::crypto::tls13::{self, HkdfExpander, OkmBlock, OutputLengthError};
 
 use crate::hash::SuiteHash;
-use crate::stack::scrubbed;
 
 pub(crate) struct Hkdfs<H>(pub(crate) PhantomData<H>);
 
@@ -42,7 +42,7 @@ impl<H: SuiteHash> HkdfExpander for Expander<H> {
     }
 
     fn expand_block(&self, info: &[&[u8]]) -> OkmBlock {
-        scrubbed(|| {
+        guard(|| {
             let mut block = H::Digest::ZERO;
             let expanded = self.0.clone().expand_parts(info, block.as_mut());
             expanded.expect("HKDF gives up to 255 blocks, and this is one");

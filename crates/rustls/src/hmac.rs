@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 
 use evenkeel::hash::ByteArray;
+use evenkeel::hazmat::guard;
 use evenkeel::mac::Hmac;
 use rustls::crypto::hmac::{self, Tag};
 
 use crate::hash::SuiteHash;
-use crate::stack::scrubbed;
 
 pub(crate) struct Hmacs<H>(pub(crate) PhantomData<H>);
 
@@ -26,7 +26,7 @@ struct Key<H: SuiteHash>(Hmac<H>);
 impl<H: SuiteHash> hmac::Key for Key<H> {
     fn sign_concat(&self, first: &[u8], middle: &[&[u8]], last: &[u8]) -> Tag {
         // The tags of the pseudorandom function are key material.
-        scrubbed(|| {
+        guard(|| {
             let mut mac = self.0.clone();
             mac.update(first);
             for part in middle {

@@ -42,7 +42,6 @@ mod quic;
 mod random;
 mod record;
 mod sign;
-mod stack;
 mod ticket;
 
 use std::sync::Arc;
