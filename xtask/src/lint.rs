@@ -7,7 +7,7 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::test::ADAPTERS;
 use crate::tools::{install_from_conda, skip, target_dir};
-use crate::{companions, js};
+use crate::{companions, js, semver};
 
 /// For each workspace, the argument with which cargo sees all its code.
 const WORKSPACES: &[&str] = &[ADAPTERS, "--manifest-path=bench/Cargo.toml"];
@@ -44,7 +44,8 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
     js::lint(sh)?;
     crate::python::lint(sh)?;
     companions::lint(sh)?;
-    workflows(sh)
+    workflows(sh)?;
+    semver::run(sh)
 }
 
 fn workflows(sh: &Shell) -> Result<()> {

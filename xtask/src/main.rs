@@ -38,8 +38,8 @@ Usage: cargo xtask TASK
              --full adds the release build, hot-loops, Valgrind, the other bindings and the companions
   companions Set up and run the tests of the companions, or those whose names have a given word
   hot-loops  Check in the machine code that no loop of a kernel contains a call
-  lint       Check formatting, clippy, feature combinations and rustdoc, and lint JavaScript, Python and the workflow
-  semver     Compare the crates' interfaces with the last release (needs cargo-semver-checks)
+  lint       Check formatting, clippy, feature combinations and rustdoc, lint JavaScript, Python and the workflow, and run semver
+  semver     Compare the crates' interfaces with the last release, by cargo-semver-checks
   fmt        Format every Rust file, also those that cargo fmt does not reach
   bench      Measure against the peers. --save updates docs/performance.md (see bench --help)
   fuzz       Fuzz every target, or those named: fuzz [TARGET]... [--seconds N] [--seed N]

@@ -1,15 +1,17 @@
-//! `cargo xtask semver`: a change that breaks a released interface must be in the accepted list.
+//! `cargo xtask semver`, a part of `lint`: a change that breaks a released interface must be in the accepted list.
 //!
 //! The tool passes over features named `unstable-*`. It sees names, counts of arguments and traits,
 //! but not a change in an argument's type.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::toolchain::has_program;
-use crate::tools::skip;
+use crate::tools::{skip, target_dir};
 
 pub(crate) const RELEASE: &str = "9c81c61";
+const TOOL: &str = "cargo-semver-checks@0.51.0";
 const ACCEPTED: &str = "xtask/accepted-breaks.txt";
 
 const CRATES: [(&str, &str); 4] = [
@@ -23,13 +25,10 @@ const CRATES: [(&str, &str); 4] = [
 const FOUND_BREAKS: i32 = 100;
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
-    let remedy = "it with `cargo install --locked cargo-semver-checks`";
-    if !has_program(sh, "cargo-semver-checks", remedy)? {
-        return Ok(());
-    }
     if cmd!(sh, "git cat-file -e {RELEASE}").quiet().run().is_err() {
         return skip(sh, &format!("the release, commit {RELEASE}, is not in this clone"));
     }
+    let tool = install(sh)?;
     // The tool has flags of its own for rustdoc, and the release is not held to today's warnings.
     let _lenient = sh.push_env("RUSTDOCFLAGS", "");
     let mut found = Vec::new();
@@ -37,7 +36,7 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         // Whatever the versions are, no break is expected.
         let options = ["--release-type=minor", "--color=never", "--baseline-rev", RELEASE];
         let check =
-            cmd!(sh, "cargo semver-checks {options...} --manifest-path {folder}/Cargo.toml");
+            cmd!(sh, "{tool} semver-checks {options...} --manifest-path {folder}/Cargo.toml");
         eprintln!("$ {check}");
         let output = check.ignore_status().output()?;
         let breaks = breaks(name, &String::from_utf8_lossy(&output.stdout));
@@ -47,6 +46,15 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         found.extend(breaks);
     }
     judge(&found, &sh.read_file(ACCEPTED)?)
+}
+
+/// Neither Debian nor conda-forge has it. An optimised build takes far longer than it saves.
+fn install(sh: &Shell) -> Result<PathBuf> {
+    let root = target_dir(sh)?.join("semver");
+    cmd!(sh, "cargo install --quiet --locked --root {root} {TOOL}")
+        .envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), ("CARGO_PROFILE_RELEASE_LTO", "off")])
+        .run()?;
+    Ok(root.join("bin/cargo-semver-checks"))
 }
 
 /// A line for each break in the tool's report, without the places in files.
