@@ -136,6 +136,12 @@ pub(crate) fn moved<T>(value: T) -> T {
     unsafe { black_box(&slot).assume_init_read() }
 }
 
+/// Runs set-up that moves a secret. In line it might leave that in a register which the operation saves.
+#[inline(never)]
+pub(crate) fn apart(set_up: impl FnOnce()) {
+    set_up();
+}
+
 /// Zeros, to take an output.
 pub(crate) fn buffer(len: usize) -> Buffer {
     Zeroizing::new(vec![0; len])

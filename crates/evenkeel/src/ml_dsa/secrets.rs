@@ -3,6 +3,7 @@
 use super::expand::{Engine, Small};
 use super::verifying::{Public, RowScratch};
 use crate::backend::keccak;
+use crate::cpu::stack;
 use crate::kernel::ml_dsa::{
     D, Excess, LARGEST, N, PAIRED, Poly, Steps, T0, T1, packed_len, unpair,
 };
@@ -10,8 +11,10 @@ use crate::lanes::ml_dsa::{OneWord, Packing, SLACK};
 use crate::mem::{declassify, equal, opaque};
 
 /// The stack that [`Secrets`] takes beyond [`super::STACK`], to make a key or to write one.
-pub(super) const KEY_STACK: usize = size_of::<([Poly; LARGEST.l], RowScratch)>();
-pub(super) const EXPANDED_STACK: usize = LARGEST.expanded_key_len + 5 * size_of::<Poly>();
+pub(super) const KEY_STACK: usize = size_of::<([Poly; LARGEST.l], RowScratch)>() + COPIES;
+pub(super) const EXPANDED_STACK: usize = LARGEST.expanded_key_len + 5 * size_of::<Poly>() + COPIES;
+/// Firmware that is built for size moves polynomials through the stack.
+const COPIES: usize = stack(3, 0) * size_of::<Poly>();
 
 #[derive(Clone)]
 pub(super) struct Secrets {

@@ -79,11 +79,6 @@ impl Implementation {
         rsa::PrivateKey::with_public(self.rsa_public(n, e)?, [d, p, q])
     }
 
-    /// [`rsa::PrivateKey::from_exponents`], for a modulus of any length.
-    pub fn rsa_from_exponents(self, [n, e, d]: [&[u8]; 3]) -> Result<rsa::PrivateKey, Error> {
-        rsa::PrivateKey::with_exponent(self.rsa_public(n, e)?, d)
-    }
-
     /// [`rsa::PrivateKey::generate_with_generator`].
     pub fn generate_rsa(
         self,
@@ -158,6 +153,11 @@ pub fn sign_with_salt<H: Hash + Default>(
     salt: &[u8],
 ) -> Result<Vec<u8>, Error> {
     key.sign_with_salt::<H>(digest, salt)
+}
+
+/// [`rsa::PrivateKey::from_exponents`], once it has read the public ones.
+pub fn rsa_from_exponent(public: rsa::PublicKey, d: &[u8]) -> Result<rsa::PrivateKey, Error> {
+    rsa::PrivateKey::with_exponent(public, d)
 }
 
 /// RSA's private power of a number below the modulus, and as long.

@@ -9,7 +9,7 @@ use evenkeel::hash::ByteArray;
 use super::Tag::{self, Right, Wrong};
 use super::{SameBytes, Subject, subject, unstepped};
 use crate::checks::Check::{self, Step, Timing, Trace};
-use crate::probe::{Buffer, Probe, buffer, moved};
+use crate::probe::{Buffer, Probe, apart, buffer, moved};
 
 // The lengths of the associated data and the message. At every width, they reach the short paths,
 // whole batches, pairs of vectors, single blocks, one and two sets of ChaCha20's rows, and vector
@@ -136,7 +136,8 @@ fn seal<A: Aead>(probe: &mut Probe<'_>, lens: [usize; 3]) {
 fn open<A: Aead>(probe: &mut Probe<'_>, lens: [usize; 3], given: Tag) {
     let ((key, aad, mut data), nonce) = (secrets::<A>(probe, lens), &A::Nonce::ZERO);
     let mut ciphertext = buffer(data.len());
-    let mut tag = key.seal_into(nonce, &aad, &data, &mut ciphertext).unwrap();
+    let mut tag = A::Tag::ZERO;
+    apart(|| tag = key.seal_into(nonce, &aad, &data, &mut ciphertext).unwrap());
     given.apply(probe, tag.as_mut());
     probe.public(&ciphertext[..]);
     probe.watch(|| given.expect(&key.open_into(nonce, &aad, &ciphertext, &mut data, &tag)));

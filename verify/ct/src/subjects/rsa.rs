@@ -86,8 +86,9 @@ fn set_up(probe: &mut Probe<'_>) {
 }
 
 fn find_primes(probe: &mut Probe<'_>) {
-    let (implementation, [n, d, ..]) = (best(), &numbers(probe, &SHORT));
-    probe.watch(|| moved(implementation.rsa_from_exponents([n, &[1, 0, 1], d]).unwrap()));
+    let [n, d, ..] = &numbers(probe, &SHORT);
+    let public = probe.publicly(|| best().rsa_public(n, &[1, 0, 1]).unwrap());
+    probe.watch(|| moved(testing::rsa_from_exponent(public, d).unwrap()));
 }
 
 fn bare(probe: &mut Probe<'_>) {

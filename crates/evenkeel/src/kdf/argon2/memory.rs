@@ -6,7 +6,7 @@ use core::fmt;
 use super::steps::end;
 use super::{Argon2, threads};
 use crate::backend::argon2::fill;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, stack};
 use crate::kernel::argon2::{BLOCK_LEN, Block, SLICES, Segment, TURNS};
 use crate::mem::{Pages, guard};
 
@@ -14,7 +14,7 @@ use crate::mem::{Pages, guard};
 const BLOCKS_FOR_A_THREAD: usize = 1024;
 
 /// The stack that a kernel takes: blocks of addresses, two for G, and what that spills.
-const FILL_STACK: usize = (TURNS + 5) * BLOCK_LEN;
+const FILL_STACK: usize = (TURNS + stack(8, 5)) * BLOCK_LEN;
 
 /// Keeps Argon2's memory from one [`Argon2::derive_in`] to the next, so that the system need not
 /// supply it again. It starts empty and grows as needed, and between calls it holds only zeros.
@@ -73,7 +73,7 @@ impl<'a> Memory<'a> {
                 self.fill_slice(pass, slice);
             }
         }
-        guard::<1024, _>(|| end(cpu, self.lanes(), tag));
+        guard::<{ BLOCK_LEN + 1024 }, _>(|| end(cpu, self.lanes(), tag));
     }
 
     fn lanes(&mut self) -> impl Iterator<Item = &mut [Block]> {

@@ -81,7 +81,8 @@ fn the_primes_are_found_from_either_private_exponent() {
         }
         let found = |d: &Int| {
             let numbers = [&key.n, &key.e, d].map(|number| number.to_bytes_be());
-            let key = it.rsa_from_exponents(numbers.each_ref().map(|number| &number[..]));
+            let [n, e, d] = &numbers;
+            let key = evenkeel::testing::rsa_from_exponent(it.rsa_public(n, e).unwrap(), d);
             key.map(|key| der::integers(&key.to_pkcs1_der())[4..6].to_vec())
         };
         let primes = vec![(&key.p).max(&key.q).clone(), (&key.p).min(&key.q).clone()];
