@@ -100,7 +100,7 @@ impl Keys<'_> {
     pub(crate) fn apply_keystream(&self, tag: Block, done: u32, data: InOut<'_>) {
         let first = u128::from_le_bytes(tag) | (1 << 127);
         let counter = (first >> 32 << 32) | u128::from((first as u32).wrapping_add(done));
-        self.aes.siv_keystream(Keystream { counter: counter.to_le_bytes(), data });
+        self.aes.siv_keystream(&mut Keystream { counter: counter.to_le_bytes(), data });
     }
 }
 

@@ -185,10 +185,10 @@ impl Encrypt for AesKey {
     }
 
     #[inline]
-    fn siv_keystream(&self, mode: siv::Keystream<'_>) {
-        struct Run<'a>(siv::Keystream<'a>);
+    fn siv_keystream(&self, mode: &mut siv::Keystream<'_>) {
+        struct Run<'a, 'd>(&'a mut siv::Keystream<'d>);
 
-        impl Work for Run<'_> {
+        impl Work for Run<'_, '_> {
             type Output = ();
 
             #[inline(always)]

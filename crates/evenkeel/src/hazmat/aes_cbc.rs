@@ -44,14 +44,14 @@ cbc_methods!(AesCbc, 16);
 
 impl CbcKey<16> for AesCbc {
     fn guarded<T>(work: impl FnOnce() -> T) -> T {
-        guard::<512, _>(work)
+        guard::<0, _>(work)
     }
 
     fn encrypt_whole(&self, iv: &Block, data: InOut<'_>) -> Block {
-        self.0.0.encrypting(cbc::Encryption { iv: *iv, data })
+        self.0.0.encrypting(&mut cbc::Encryption { iv, data })
     }
 
     fn decrypt_whole(&self, iv: &Block, data: InOut<'_>) -> Block {
-        self.0.0.decrypting(cbc::Decryption { iv: *iv, data })
+        self.0.0.decrypting(&mut cbc::Decryption { iv, data })
     }
 }

@@ -1,6 +1,6 @@
 //! AES in XTS mode.
 
-use core::fmt;
+use core::{fmt, slice};
 
 use crate::Error;
 use crate::cipher::Aes;
@@ -8,7 +8,7 @@ use crate::cpu::{Cpu, stack};
 use crate::kernel::modes::Encrypt;
 use crate::kernel::modes::xts::{self, Direction};
 use crate::lanes::block::{BLOCK_LEN, Block};
-use crate::mem::{InOut, constant_time_eq, guard};
+use crate::mem::{InOut, Secret, constant_time_eq, guard};
 
 /// A key for XTS-AES-128 or XTS-AES-256 (IEEE 1619, NIST SP 800-38E), which encrypts the sectors of
 /// a disk without making them longer.
@@ -114,9 +114,10 @@ impl AesXts {
         } else if self.has_equal_halves && way == Direction::Encrypt {
             return Err(Error::EqualKeyHalves);
         }
-        guard::<{ stack(2048, 384) }, _>(|| {
-            let mut tweak = self.for_tweak.0.encrypt_block(*tweak);
-            xts::data_unit(&*self.for_data.0, way, &mut tweak, data);
+        guard::<{ stack(2048, 0) }, _>(|| {
+            let tweak = &mut *Secret::new(*tweak);
+            self.for_tweak.0.encrypt_blocks(slice::from_mut(tweak));
+            xts::data_unit(&*self.for_data.0, way, tweak, data);
         });
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The calls of CBC with any block size, and its PKCS#7 padding (RFC 5652, section 6.3).
 
 use crate::Error;
-use crate::mem::{self, InOut, opaque};
+use crate::mem::{self, InOut, opaque, scrubbed};
 
 /// A key for CBC with `N`-byte blocks. `data` is whole blocks. Each call gives the next IV.
 pub(crate) trait CbcKey<const N: usize> {
@@ -43,7 +43,8 @@ pub(super) fn decrypt_padded<const N: usize>(
     let mut data = whole_blocks::<N>(data)?;
     key.decrypt_whole(iv, data.reborrow());
     let output = data.output();
-    match padding_len::<N>(output.last_chunk().ok_or(Error::Truncated)?) {
+    let last = output.last_chunk().ok_or(Error::Truncated)?;
+    match scrubbed::<384, _>(|| padding_len::<N>(last)) {
         // An overflow check would be a branch on it.
         Some(padding) => Ok(output.len().wrapping_sub(padding)),
         None => {

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::backend::chacha;
 use crate::cpu::{Backend, Cpu};
 use crate::kernel::chacha::{CHACHA_BLOCK_LEN, Key, Position, key_of_32, xor_bytes};
-use crate::mem::{InOut, SecretBox, guard};
+use crate::mem::{InOut, SecretBox, guard, scrubbed};
 
 /// The bytes of keystream that a 32-bit counter gives.
 const KEYSTREAM_LEN: u64 = 1 << 38;
@@ -88,7 +88,7 @@ impl ChaCha20 {
     ///
     /// [`Error::MessageTooLong`] if the keystream ends first. Nothing is then changed.
     pub fn apply_in_place(&mut self, buffer: &mut [u8]) -> Result<(), Error> {
-        guard::<256, _>(|| self.0.apply(InOut::in_place(buffer)))
+        guard::<0, _>(|| self.0.apply(InOut::in_place(buffer)))
     }
 
     /// Writes the XOR of `input` and the next bytes of the keystream to `output`.
@@ -98,7 +98,7 @@ impl ChaCha20 {
     /// [`Error::OutputLength`] unless `output` is exactly as long as `input`, and
     /// [`Error::MessageTooLong`] if the keystream ends first. Nothing is then changed.
     pub fn apply_into(&mut self, input: &[u8], output: &mut [u8]) -> Result<(), Error> {
-        guard::<256, _>(|| self.0.apply(InOut::apart(input, output)?))
+        guard::<0, _>(|| self.0.apply(InOut::apart(input, output)?))
     }
 }
 
@@ -110,6 +110,7 @@ fn within_keystream(offset: u64) -> Result<u64, Error> {
 }
 
 impl Inner {
+    #[inline(always)]
     fn apply(&mut self, mut data: InOut<'_>) -> Result<(), Error> {
         let end = within_keystream(self.offset.saturating_add(data.len() as u64))?;
         let counter = self.offset / CHACHA_BLOCK_LEN as u64;
@@ -120,7 +121,8 @@ impl Inner {
                 (self.kept, self.block) = (counter, [0; _]);
                 chacha::apply(self.backend.0, &start, InOut::in_place(&mut self.block));
             }
-            xor_bytes(&self.block[used..], data.take(data.len().min(CHACHA_BLOCK_LEN - used)));
+            let piece = data.take(data.len().min(CHACHA_BLOCK_LEN - used));
+            scrubbed::<256, _>(|| xor_bytes(&self.block[used..], piece));
             start.advance(CHACHA_BLOCK_LEN);
         }
         if data.len() > 0 {

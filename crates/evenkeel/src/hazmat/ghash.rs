@@ -84,7 +84,9 @@ impl Ghash {
     /// Pads, returns the hash, and starts afresh with the same key.
     #[must_use]
     pub fn finish(&mut self) -> [u8; 16] {
-        self.pad();
+        if self.message.waiting > 0 {
+            self.pad();
+        }
         guard::<STACK, _>(|| {
             let hash = self.key.absorb(self.message.state, &[0; BLOCK_LEN]);
             *self.message = EMPTY;

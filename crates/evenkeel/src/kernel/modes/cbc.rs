@@ -7,22 +7,22 @@ use crate::lanes::block::{BLOCK_LEN, Block};
 use crate::mem::InOut;
 
 pub(crate) struct Encryption<'a> {
-    pub(crate) iv: Block,
+    pub(crate) iv: &'a Block,
     pub(crate) data: InOut<'a>,
 }
 
-impl Mode for Encryption<'_> {
+impl Mode for &mut Encryption<'_> {
     type Output = Block;
 
     /// The next block goes into the last round key, so the chain has nothing but rounds.
     #[inline(always)]
     fn run<C: Cipher, const BATCH: usize>(self, cipher: C) -> Block {
-        let (Self { iv, mut data }, cipher) = (self, cipher.single());
+        let (iv, mut data, cipher) = (self.iv, self.data.reborrow(), cipher.single());
         let (lanes, first_key) = (cipher.lanes(), cipher.first_key());
         if data.len() < BLOCK_LEN {
-            return iv;
+            return *iv;
         }
-        let mut state = [lanes.xor3(lanes.load(&iv), first_key, lanes.load(data.input()))];
+        let mut state = [lanes.xor3(lanes.load(iv), first_key, lanes.load(data.input()))];
         loop {
             let mut block = data.take(BLOCK_LEN);
             let is_last = data.len() < BLOCK_LEN;
@@ -40,17 +40,17 @@ impl Mode for Encryption<'_> {
 }
 
 pub(crate) struct Decryption<'a> {
-    pub(crate) iv: Block,
+    pub(crate) iv: &'a Block,
     pub(crate) data: InOut<'a>,
 }
 
-impl Mode for Decryption<'_> {
+impl Mode for &mut Decryption<'_> {
     type Output = Block;
 
     #[inline(always)]
     fn run<C: Cipher, const BATCH: usize>(self, cipher: C) -> Block {
-        let mut previous = Previous(self.iv);
-        previous.run_all::<C, BATCH>(cipher, &mut { self.data });
+        let mut previous = Previous(*self.iv);
+        previous.run_all::<C, BATCH>(cipher, &mut self.data.reborrow());
         previous.0
     }
 }

@@ -84,6 +84,9 @@ pub(crate) trait Cipher: Copy {
 }
 
 /// Work for a cipher. `run` and all that it calls are `#[inline(always)]`.
+///
+/// One of more than two words is lent. A copy would load its fields in pairs, and so wait for their
+/// stores to retire, which keeps short calls from overlapping.
 pub(crate) trait Mode {
     type Output;
 
@@ -102,7 +105,7 @@ pub(crate) trait Encrypt {
 
     /// [`Self::encrypting`], unless a key has a quicker way for this mode.
     #[inline(always)]
-    fn siv_keystream(&self, mode: siv::Keystream<'_>) {
+    fn siv_keystream(&self, mode: &mut siv::Keystream<'_>) {
         self.encrypting(mode);
     }
 

@@ -11,12 +11,12 @@ pub(crate) struct Keystream<'a> {
     pub(crate) data: InOut<'a>,
 }
 
-impl Mode for Keystream<'_> {
+impl Mode for &mut Keystream<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<C: Cipher, const BATCH: usize>(self, cipher: C) {
-        let (mut next, mut data) = (Next(self.counter), self.data);
+        let (mut next, mut data) = (Next(self.counter), self.data.reborrow());
         next.run_all::<C, BATCH>(cipher, &mut data);
         if data.len() > 0 {
             let cipher = cipher.single();

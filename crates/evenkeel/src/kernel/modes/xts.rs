@@ -9,7 +9,7 @@
 use super::{Batches, Cipher, Decrypt, Mode, Parallel};
 use crate::lanes::block::{BLOCK_LEN, Block};
 use crate::lanes::{Lanes, unroll};
-use crate::mem::{InOut, opaque};
+use crate::mem::{InOut, opaque, scrubbed};
 
 /// The most bytes in a data unit (SP 800-38E, section 4).
 pub(crate) const MAX_LEN: usize = BLOCK_LEN << 20;
@@ -32,7 +32,6 @@ pub(crate) fn data_unit(
     tweak: &mut Block,
     mut data: InOut<'_>,
 ) {
-    // The mode is lent. A copy would load its fields in pairs, which waits for their stores to retire.
     let blocks = |tweak: &mut Block, data: InOut<'_>| match way {
         Direction::Encrypt => key.encrypting(&mut Blocks { tweak, data }),
         Direction::Decrypt => key.decrypting(&mut Blocks { tweak, data }),
@@ -43,17 +42,19 @@ pub(crate) fn data_unit(
     if stolen == 0 {
         return;
     }
-    // Ciphertext stealing (sections 5.3.2 and 5.4.2). Decryption takes the tweaks in reverse.
-    let mut tweaks = [*tweak, times_x(u128::from_le_bytes(*tweak), 1).to_le_bytes()];
-    if way == Direction::Decrypt {
-        tweaks.reverse();
-    }
-    let mut whole = data.take(BLOCK_LEN);
-    blocks(&mut tweaks[0], whole.reborrow());
-    for (index, byte) in whole.output()[..stolen].iter_mut().enumerate() {
-        data.output()[index] = core::mem::replace(byte, data.input()[index]);
-    }
-    blocks(&mut tweaks[1], InOut::in_place(whole.output()));
+    scrubbed::<384, _>(|| {
+        // Ciphertext stealing (sections 5.3.2 and 5.4.2). Decryption takes the tweaks in reverse.
+        let mut tweaks = [*tweak, times_x(u128::from_le_bytes(*tweak), 1).to_le_bytes()];
+        if way == Direction::Decrypt {
+            tweaks.reverse();
+        }
+        let mut whole = data.take(BLOCK_LEN);
+        blocks(&mut tweaks[0], whole.reborrow());
+        for (index, byte) in whole.output()[..stolen].iter_mut().enumerate() {
+            data.output()[index] = core::mem::replace(byte, data.input()[index]);
+        }
+        blocks(&mut tweaks[1], InOut::in_place(whole.output()));
+    });
 }
 
 /// `tweak` times `x^power`, for a power from 1 to 8.

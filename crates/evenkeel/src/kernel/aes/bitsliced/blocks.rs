@@ -39,8 +39,8 @@ impl<L: AesLanes + ShuffleLanes> Encrypt for AesKey<L> {
         );
     }
 
-    fn siv_keystream(&self, mut mode: siv::Keystream<'_>) {
-        self.begin_siv(&mut mode);
+    fn siv_keystream(&self, mode: &mut siv::Keystream<'_>) {
+        self.begin_siv(mode);
         self.encrypting(mode);
     }
 }
