@@ -120,11 +120,11 @@ impl Aead for AesGcmSiv {
         Ok(Self { aes: Aes::on(cpu, key)?, cpu, is_256: key.len() == 32 })
     }
 
-    fn seal_data(&self, nonce: &[u8; 12], aad: &[u8], data: InOut<'_>) -> Block {
+    fn seal_data(&self, nonce: &[u8; 12], aad: &[u8], mut data: InOut<'_>) -> Block {
         guard::<STACK, _>(|| {
             self.with_keys(nonce, |keys| {
                 let tag = keys.tag(aad, data.input());
-                keys.apply_keystream(tag, 0, data);
+                keys.apply_keystream(tag, 0, data.reborrow());
                 tag
             })
         })

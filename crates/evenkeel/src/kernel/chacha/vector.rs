@@ -467,6 +467,14 @@ pub(crate) fn xor_some<L: WordLanes>(lanes: L, keystream: &[L::Vector], mut data
 impl<L: ChaChaLanes> Keystream for L {
     #[inline(always)]
     fn apply(self, start: &Position<'_>, mut data: InOut<'_>) {
+        // The other entry point then has two batches in its frame, which would have to be cleared.
+        if L::TWO_AT_ONCE && data.len() <= L::LANES * CHACHA_BLOCK_LEN {
+            let data = &mut data;
+            return self.enter(
+                #[inline(always)]
+                move || xor_some(self, rows::<L, 1>(self, start).as_flattened(), data.reborrow()),
+            );
+        }
         self.enter(
             #[inline(always)]
             move || {

@@ -3,6 +3,7 @@
 use super::product::Sum;
 use crate::lanes::ClmulLanes;
 use crate::lanes::block::Block;
+use crate::mem::opaque;
 
 pub(crate) struct Direct<L: ClmulLanes> {
     lanes: L,
@@ -50,10 +51,14 @@ impl<L: ClmulLanes> Direct<L> {
         lanes: L,
         powers: &[Block],
         big_endian: bool,
-        state: u128,
+        mut state: u128,
         bytes: &[u8],
     ) -> u128 {
         let mut hash = Self::new(lanes);
+        if cfg!(target_pointer_width = "64") {
+            // The caller has just stored it in halves, which would stall a load of the whole.
+            state = opaque(state as usize) as u128 | (opaque((state >> 64) as usize) as u128) << 64;
+        }
         hash.absorb_one(lanes.splat(state), &powers[0]);
         for (index, piece) in bytes.chunks(L::BYTES).enumerate() {
             let blocks = lanes.load_partial(piece);
