@@ -64,6 +64,11 @@ impl Input {
         self.file.is_terminal()
     }
 
+    /// Whether it is the terminal on which prompts appear.
+    pub(crate) fn is_own_terminal(&self) -> bool {
+        os::Terminal::is(&self.file)
+    }
+
     /// Says why nothing seems to happen, if the user is expected to type `what`.
     pub(crate) fn prompt_for(&self, what: &str) {
         if self.is_terminal() {

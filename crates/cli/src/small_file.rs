@@ -33,7 +33,7 @@ impl SmallFile {
     pub(crate) fn read(place: Place, kind: &'static Kind) -> Result<Self> {
         let input = Input::open(place.clone())?;
         let mut bytes = Zeroizing::new(vec![0; kind.max_len + 1]);
-        let len = if kind.is_secret && input.is_terminal() {
+        let len = if kind.is_secret && input.is_own_terminal() {
             type_unseen(kind.contents, &mut bytes)
                 .map_err(|error| Failure::cannot("ask on", "a terminal", &error))?
         } else {
@@ -78,7 +78,7 @@ fn type_unseen(contents: &str, buffer: &mut [u8]) -> io::Result<usize> {
     let (terminal, mut free) = (Terminal::open()?, &mut *buffer);
     let mut prompt = format!("Enter {contents}, and then Ctrl-D on a new line: ");
     loop {
-        match terminal.ask(&prompt) {
+        match terminal.ask_for_line_of_file(&prompt) {
             // What does not fit is still taken, lest the shell get it.
             Ok(line) => _ = free.write_all(&line).and_then(|()| free.write_all(b"\n")),
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => break,

@@ -18,7 +18,7 @@ use std::{mem, thread};
 use rustix::process::{Pid, getpgid, getpgrp};
 use rustix::termios::{
     InputModes, LocalModes, OptionalActions, QueueSelector, Termios, tcflush, tcgetattr, tcgetpgrp,
-    tcsetattr,
+    tcgetsid, tcsetattr,
 };
 use zeroize::Zeroizing;
 
@@ -62,8 +62,22 @@ impl Terminal {
         Ok(Self { screen, keyboard, stop: DeferredStop::new() })
     }
 
-    /// Ctrl-D on an empty line gives [`ErrorKind::UnexpectedEof`].
+    /// Whether `file` is the one that [`Self::open`] gives.
+    pub(crate) fn is(file: &File) -> bool {
+        tcgetsid(file).is_ok()
+    }
+
     pub(crate) fn ask(&self, prompt: &str) -> io::Result<Secret> {
+        let line = self.ask_for_line_of_file(prompt)?;
+        if line.len() > MAX_LINE_LEN {
+            self.screen.give_up();
+            return Err(io::Error::other(format!("a line may have {MAX_LINE_LEN} bytes")));
+        }
+        Ok(line)
+    }
+
+    /// It may be as long as a post-quantum public key. Ctrl-D gives [`ErrorKind::UnexpectedEof`].
+    pub(crate) fn ask_for_line_of_file(&self, prompt: &str) -> io::Result<Secret> {
         self.read_line(prompt, false)
     }
 
@@ -101,10 +115,6 @@ impl Terminal {
             }
         }
         line.truncate(len - 1);
-        if line.len() > MAX_LINE_LEN {
-            self.screen.give_up();
-            return Err(io::Error::other(format!("a line may have {MAX_LINE_LEN} bytes")));
-        }
         if !echo {
             screen.write_all(b"\n")?;
         }

@@ -129,6 +129,14 @@ impl Terminal {
         Ok(Self)
     }
 
+    pub(crate) fn is(file: &File) -> bool {
+        file.is_terminal()
+    }
+
+    pub(crate) fn ask_for_line_of_file(&self, prompt: &str) -> io::Result<Secret> {
+        self.ask(prompt)
+    }
+
     pub(crate) fn ask(&self, prompt: &str) -> io::Result<Secret> {
         Ok(rpassword::prompt_password(prompt)?.into_bytes().into())
     }

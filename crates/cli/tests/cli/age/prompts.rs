@@ -132,7 +132,7 @@ fn a_file_of_secrets_that_is_the_terminal_is_typed_unseen() {
     for (flags, secret) in [
         ("-k - k", KEY.to_owned()),
         ("--passphrase-file /dev/tty p", "three long words".to_owned()),
-        ("-i - i", format!("# mine\n\n{IDENTITY}")),
+        ("-i - i", format!("# public key: age1pq1{}\n\n{IDENTITY}", "q".repeat(1950))),
     ] {
         let mut terminal = Terminal::new();
         let child = start(&sandbox, &terminal, &format!("evenkeel decrypt {flags}"));
@@ -140,6 +140,16 @@ fn a_file_of_secrets_that_is_the_terminal_is_typed_unseen() {
         assert_eq!(finish(child).succeeds(), PLAIN);
         assert!(echoes(&terminal) && !terminal.screen().contains(&secret[secret.len() - 8..]));
     }
+}
+
+#[test]
+fn a_key_is_read_from_a_terminal_that_the_process_does_not_control() {
+    let (sandbox, mut terminal) = (sandbox(), Terminal::new());
+    sandbox.write("k", seal(PLAIN));
+    let mut command = sandbox.script("exec setsid --wait evenkeel decrypt -k - k");
+    let child = command.stdin(terminal.stream()).spawn().unwrap();
+    terminal.keyboard_and_screen.write_all(format!("{KEY}\n\x04").as_bytes()).unwrap();
+    assert_eq!(finish(child).success().get_output().stdout, PLAIN);
 }
 
 /// With job control, which takes its terminal from standard error.
