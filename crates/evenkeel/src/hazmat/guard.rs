@@ -1,7 +1,7 @@
 //! The entry guard, for code outside the library.
 
 /// Runs `work` as the library runs its own calls on secrets: with Arm's DIT bit set, and afterwards
-/// zeroing the registers and **the first 4 KiB** of the stack that it used.
+/// zeroing **the first 4 KiB** of the stack that it used, and on x86, Arm and POWER the registers.
 ///
 /// It is for code of your own that handles a key's bytes, such as a decoder of a file format. It
 /// does not make that code constant-time, and wipes neither the heap nor the result. So write

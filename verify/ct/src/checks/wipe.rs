@@ -126,7 +126,7 @@ const GAP_LEN: usize = 8 << 10;
 
 /// It also follows the check's own work, which would get into the padding of a subject's values.
 #[inline(never)]
-pub(crate) fn clear_stack<const LEN: usize>() {
+fn clear_stack<const LEN: usize>() {
     black_box(&mut [0_u8; LEN]);
 }
 

@@ -6,13 +6,13 @@ use core::hint::black_box;
 
 use evenkeel::aead::AesGcm;
 use evenkeel::hazmat::{
-    Aes, AesCbc, AesCtr, ChaCha20, CounterWidth, Gcm, Ghash, Poly1305, TripleDesCbc,
+    Aes, AesCbc, AesCtr, Ccm, ChaCha20, CounterWidth, Gcm, Ghash, Poly1305, TripleDesCbc,
 };
 use evenkeel::mac::AesCmac;
 
 use super::Tag::{self, Right, Wrong};
 use super::{NO_TABLE, NONCE, Subject, on, subject, unstepped};
-use crate::probe::{Buffer, Probe, buffer, moved};
+use crate::probe::{Buffer, Probe, apart, buffer, moved};
 
 /// Whole batches, pairs of vectors and a single block on every tier.
 const BLOCKS: usize = 16 * 43;
@@ -39,6 +39,21 @@ pub(super) fn subjects() -> Vec<Subject> {
         subject("CTR, within a block", |p| {
             apply(p, [32, 7], ctr, |ctr, data| ctr.apply_in_place(data).unwrap())
         }),
+        subject("CTR, whole blocks", |p| {
+            apply(p, [16, 128], ctr, |ctr, data| {
+                let (input, output) = data.split_at_mut(64);
+                ctr.seek(0).and_then(|()| ctr.apply_into(input, output)).unwrap();
+            })
+        }),
+        unstepped("Ccm, seal, 4-byte tag", seal_ccm),
+        unstepped("Ccm, open, 8-byte tag", |p| open_ccm(p, Right)).verdicts(1),
+        unstepped("Ccm, refuse, 8-byte tag", |p| open_ccm(p, Wrong)).verdicts(1),
+        unstepped("CMAC, refuse an 8-byte tag", |probe| {
+            let mut mac = AesCmac::new(&probe.secret(16)).unwrap();
+            mac.update(probe.secret(53));
+            probe.watch(|| Wrong.expect(&mac.verify_truncated::<8>(b"a guess!")));
+        })
+        .verdicts(1),
         unstepped("CMAC in one call", |probe| {
             let (key, data) = (probe.secret(32), probe.secret(53));
             let tag = probe.watch(|| AesCmac::mac(&key, &data).unwrap());
@@ -84,6 +99,12 @@ pub(super) fn subjects() -> Vec<Subject> {
         }),
         subject("ChaCha20, within a block", |p| {
             apply(p, [32, 10], chacha, |cipher, data| cipher.apply_in_place(data).unwrap())
+        }),
+        subject("ChaCha20, a whole block", |p| {
+            apply(p, [32, 128], chacha, |cipher, data| {
+                let (input, output) = data.split_at_mut(64);
+                cipher.seek(0).and_then(|()| cipher.apply_into(input, output)).unwrap();
+            })
         }),
     ];
     let of_poly1305 = [
@@ -195,6 +216,23 @@ fn padding(probe: &mut Probe<'_>, given: Tag) {
     cbc.encrypt_in_place(IV, &mut block).unwrap();
     probe.public(&block[..]);
     probe.watch(|| given.expect(black_box(&cbc.decrypt_padded_in_place(IV, &mut block))));
+}
+
+fn seal_ccm(probe: &mut Probe<'_>) {
+    let [key, aad, mut data] = [16, 40, 50].map(|len| probe.secret(len));
+    let ccm = Ccm::new(&key, 4).unwrap();
+    let tag = probe.watch(|| ccm.seal_in_place(NONCE, &aad, &mut data).unwrap());
+    probe.public(&tag[..]);
+    probe.public(&data[..]);
+}
+
+fn open_ccm(probe: &mut Probe<'_>, given: Tag) {
+    let [key, aad, mut data] = [16, 40, 50].map(|len| probe.secret(len));
+    let (ccm, mut tag) = (Ccm::new(&key, 8).unwrap(), buffer(8));
+    apart(|| tag.copy_from_slice(&ccm.seal_in_place(NONCE, &aad, &mut data).unwrap()));
+    given.apply(probe, &mut tag);
+    probe.public(&data[..]);
+    probe.watch(|| given.expect(&ccm.open_in_place(NONCE, &aad, &mut data, &tag)));
 }
 
 fn encrypt_des(probe: &mut Probe<'_>) {

@@ -3,6 +3,7 @@
 
 use alloc::vec::Vec;
 
+use evenkeel::Error;
 use evenkeel::hazmat::{AesXts, QuicHeaderKey};
 use evenkeel::key_wrap::{AesKw, AesKwp};
 
@@ -21,12 +22,11 @@ pub(super) fn subjects() -> Vec<Subject> {
             probe.watch(|| moved(AesXts::new(&key).unwrap()));
         })
         .verdicts(1),
-        subject("XTS, encrypt", |p| {
-            xts(p, |xts, data| xts.encrypt_in_place(&TWEAK, data).unwrap())
-        }),
-        subject("XTS, decrypt", |p| {
-            xts(p, |xts, data| xts.decrypt_in_place(&TWEAK, data).unwrap())
-        }),
+        subject("XTS, encrypt", |p| xts(p, DATA_UNIT, AesXts::encrypt_in_place)),
+        subject("XTS, decrypt", |p| xts(p, DATA_UNIT, AesXts::decrypt_in_place)),
+        // Stealing clears stack of its own, which would hide what came before it.
+        unstepped("XTS, encrypt a sector", |p| xts(p, 512, AesXts::encrypt_in_place)),
+        unstepped("XTS, decrypt a sector", |p| xts(p, 512, AesXts::decrypt_in_place)),
         subject("KW, wrap", wrap),
         subject("KW, unwrap", unwrap).verdicts(1),
         unstepped("KWP, unwrap", |p| unwrap_padded(p, 5, Right)).verdicts(1),
@@ -54,9 +54,11 @@ fn xts_key(probe: &mut Probe<'_>) -> Buffer {
     key
 }
 
-fn xts(probe: &mut Probe<'_>, call: fn(&AesXts, &mut [u8])) {
-    let (xts, mut data) = (AesXts::new(&xts_key(probe)).unwrap(), probe.secret(DATA_UNIT));
-    probe.watch(|| call(&moved(xts), &mut data));
+type XtsCall = fn(&AesXts, &[u8; 16], &mut [u8]) -> Result<(), Error>;
+
+fn xts(probe: &mut Probe<'_>, len: usize, call: XtsCall) {
+    let (xts, mut data) = (AesXts::new(&xts_key(probe)).unwrap(), probe.secret(len));
+    probe.watch(|| call(&moved(xts), &TWEAK, &mut data).unwrap());
 }
 
 fn wrap(probe: &mut Probe<'_>) {
