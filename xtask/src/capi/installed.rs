@@ -61,7 +61,8 @@ fn with_pkg_config(sh: &Shell, lib: &Path, other_programs: &[String]) -> Result<
     for source in other_programs {
         sh.write_file("other.c", source)?;
         cmd!(sh, "cc -std=c99 {WARNINGS...} other.c {shared...} -o other").run()?;
-        cmd!(sh, "./other").stdin("attack at dawn").ignore_stdout().run()?;
+        // Most read nothing, and writing to them would race with their exit.
+        cmd!(sh, "sh -c './other < other.c'").ignore_stdout().run()?;
     }
     Ok(())
 }
